@@ -1,0 +1,194 @@
+//! The second core form: the richest cycle through a depot that fits a budget.
+
+use super::ends::Ends;
+use super::fixed_point::{Weighting, binary_unit, bits_for, decimal_unit, to_steps};
+use super::{FixedEdges, Infeasible};
+use crate::{BUDGET_TOLERANCE, Costs, Distance, Graph, Prize, Problem};
+
+/// The largest real-valued prize gets this many bits, so that five million still add up.
+const PRIZE_BITS: u32 = 36;
+
+/// A cycle through the depot and all required nodes, over all fixed edges, within a budget.
+///
+/// Service times are part of the weights, half on the way in and half on the way out. A cycle may
+/// be the depot alone, which weighs nothing, or the depot and one node, there and back. An arc
+/// over the budget is forbidden; the weights of up to 256 such arcs add up within an `i64`.
+#[derive(Clone, Debug)]
+pub struct BudgetForm {
+    graph: Graph,
+    fixed: FixedEdges,
+    ends: Ends,
+    budget: Distance,
+    prizes: Vec<Prize>,
+    required: Vec<bool>,
+    /// The route that the hub alone stands for, since a route needs a stop.
+    lone_stop: usize,
+    /// Steps in one unit of the user's cost.
+    unit: f64,
+    /// A prize of the form times the first, over the second, is in the user's units.
+    prize_ratio: (f64, f64),
+}
+
+impl BudgetForm {
+    /// Reduces a problem. One without a budget is read as having a budget of 0.
+    ///
+    /// # Errors
+    /// If its fixed edges or its unavoidable service times rule out every route.
+    pub fn new(problem: &Problem) -> Result<Self, Infeasible> {
+        let ends = Ends::of(problem);
+        let fixed = ends.fixed_edges(problem)?;
+        let stops = 0..problem.size();
+        let mut required: Vec<bool> = stops
+            .clone()
+            .map(|stop| problem.is_required(stop))
+            .chain(ends.hub.map(|_| true))
+            .collect();
+        required[ends.depot()] = true;
+        for &(from, to) in fixed.edges() {
+            (required[from], required[to]) = (true, true);
+        }
+        let required_count = required.iter().filter(|&&is_required| is_required).count();
+        if fixed.closed_loop().is_some_and(|cycle| cycle.len() < required_count) {
+            return Err(Infeasible::FixedEdges);
+        }
+
+        let (weighting, budget) = weighting(problem, &required)?;
+        let unit = weighting.unit / problem.scale();
+        let graph = weighting.graph(problem.costs(), ends.hub);
+        let fits_alone = |&stop: &usize| graph.cycle_length(&ends.cycle(&[stop])) <= budget;
+        let lone_stop = stops.clone().find(fits_alone).ok_or(Infeasible::Service)?;
+        let (mut prizes, prize_ratio) = integer_prizes(problem);
+        prizes.resize(graph.size(), Prize::ZERO);
+        Ok(Self { graph, fixed, ends, budget, prizes, required, lone_stop, unit, prize_ratio })
+    }
+
+    /// The weights.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The edges that every cycle must use. Their nodes are all required.
+    pub fn fixed(&self) -> &FixedEdges {
+        &self.fixed
+    }
+
+    /// The node on every cycle: the hub if there is one, else the start.
+    pub fn depot(&self) -> usize {
+        self.ends.depot()
+    }
+
+    /// The problem's fixed start.
+    pub fn start(&self) -> Option<usize> {
+        self.ends.start
+    }
+
+    /// The problem's fixed end.
+    pub fn end(&self) -> Option<usize> {
+        self.ends.end
+    }
+
+    /// The most that a cycle may weigh.
+    pub fn budget(&self) -> Distance {
+        self.budget
+    }
+
+    /// Each node's prize. They have no common divisor, so a better cycle may be better by 1.
+    pub fn prizes(&self) -> &[Prize] {
+        &self.prizes
+    }
+
+    /// Whether each node must be on the cycle.
+    pub fn required(&self) -> &[bool] {
+        &self.required
+    }
+
+    /// The prize of a cycle.
+    pub fn cycle_prize(&self, cycle: &[usize]) -> Prize {
+        cycle.iter().map(|&node| self.prizes[node]).sum()
+    }
+
+    /// Whether a cycle of distinct nodes fits the budget and has all that is required.
+    pub fn admits(&self, cycle: &[usize]) -> bool {
+        let required = self.required.iter().filter(|&&is_required| is_required).count();
+        cycle.iter().filter(|&&node| self.required[node]).count() == required
+            && self.graph.cycle_length(cycle) <= self.budget
+            && self.fixed.are_used_by(cycle)
+    }
+
+    /// The route that a cycle stands for, whatever its rotation.
+    pub fn route(&self, cycle: &[usize]) -> Vec<usize> {
+        let route = self.ends.route(cycle);
+        if route.is_empty() { vec![self.lone_stop] } else { route }
+    }
+
+    /// The cycle that stands for a route.
+    pub fn cycle(&self, route: &[usize]) -> Vec<usize> {
+        self.ends.cycle(route)
+    }
+
+    /// A weight in the user's units. The service of required stops is in no weight.
+    pub fn user_length(&self, length: Distance) -> f64 {
+        length.0 as f64 / self.unit
+    }
+
+    /// A prize in the user's units.
+    pub fn user_prize(&self, prize: Prize) -> f64 {
+        prize.0 as f64 * self.prize_ratio.0 / self.prize_ratio.1
+    }
+}
+
+/// The weights, and the budget that is left once the required stops have been served.
+fn weighting(problem: &Problem, required: &[bool]) -> Result<(Weighting, Distance), Infeasible> {
+    let unscaled_service = |stop| problem.service(stop) / problem.scale();
+    let stops = 0..problem.size();
+    let whole = problem.budget().unwrap_or(0.0) / problem.scale() * (1.0 + BUDGET_TOLERANCE * 0.99);
+    let left =
+        whole - stops.clone().filter(|&stop| required[stop]).map(unscaled_service).sum::<f64>();
+    if left < 0.0 {
+        return Err(Infeasible::Service);
+    }
+    let services: Vec<f64> =
+        stops.map(|stop| if required[stop] { 0.0 } else { unscaled_service(stop) }).collect();
+    let has_service = services.iter().any(|&service| service > 0.0);
+
+    let bits = (36 + bits_for(required.len())).min(53);
+    let finest = binary_unit(whole.max(f64::MIN_POSITIVE), bits);
+    let usable = |cost: &f64| *cost <= whole;
+    let amounts = services.iter().copied().filter(usable);
+    let exact_unit = match problem.costs() {
+        Costs::Points { metric, .. } if metric.is_integral() => decimal_unit(amounts, f64::MAX),
+        Costs::Points { .. } => None,
+        Costs::Matrix(matrix) => decimal_unit(
+            amounts.chain(matrix.cells().iter().copied().filter(usable)),
+            whole * finest,
+        ),
+    };
+    // Halving a service time must leave it whole.
+    let exact_unit = exact_unit.map(|unit| if has_service { 2.0 * unit } else { unit });
+    let (unit, rounding) = match exact_unit {
+        Some(unit) if unit <= finest && whole > 0.0 => (unit, 0),
+        _ => (finest, 2 * required.len() as i64),
+    };
+    let budget = Distance(((left * unit) as i64 - rounding).max(0));
+    let forbidden = budget + Distance(1);
+    let toll = |service: &f64| to_steps(service * unit / 2.0).min(forbidden.0);
+    let mut tolls: Vec<i64> = services.iter().map(toll).collect();
+    tolls.resize(if has_service { required.len() } else { 0 }, 0);
+    Ok((Weighting { unit, cap: f64::INFINITY, tolls, forbidden }, budget))
+}
+
+fn integer_prizes(problem: &Problem) -> (Vec<Prize>, (f64, f64)) {
+    let given = (0..problem.size()).map(|stop| problem.prize(stop));
+    let ceiling = (1_u64 << (52 - bits_for(problem.size())).max(PRIZE_BITS)) as f64;
+    let unit = decimal_unit(given.clone(), ceiling)
+        .filter(|&unit| unit <= 1e6 || given.clone().all(|prize| prize * unit <= 1e10))
+        .unwrap_or_else(|| binary_unit(given.clone().fold(0.0, f64::max), PRIZE_BITS));
+    // However small, a prize is worth more than any saving in length.
+    let steps = given.map(|prize| to_steps(prize * unit).max(i64::from(prize > 0.0)));
+    let divisor = steps.clone().fold(0, greatest_common_divisor).max(1);
+    (steps.map(|prize| Prize(prize / divisor)).collect(), (divisor as f64, unit))
+}
+
+fn greatest_common_divisor(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}

@@ -1,0 +1,138 @@
+//! The first core form: the shortest cycle through all nodes.
+
+use super::ends::Ends;
+use super::fixed_point::{Weighting, binary_unit, bits_for, decimal_unit, to_steps};
+use super::{FixedEdges, Infeasible};
+use crate::{Costs, Distance, Graph, Matrix, Problem};
+
+/// The longest arc of a real-valued problem gets this many bits, some eleven digits.
+const REAL_BITS: u32 = 38;
+
+/// A cycle through every node of a graph that uses all fixed edges and no forbidden one.
+///
+/// The weights of any such cycle add up within an `i64`, even if all of them are forbidden.
+#[derive(Clone, Debug)]
+pub struct TourForm {
+    graph: Graph,
+    fixed: FixedEdges,
+    ends: Ends,
+    /// The user's units in one step.
+    step: f64,
+}
+
+impl TourForm {
+    /// Reduces a problem, as one of visiting every stop whether or not it has a budget.
+    ///
+    /// # Errors
+    /// If its fixed edges rule out every tour.
+    pub fn new(problem: &Problem) -> Result<Self, Infeasible> {
+        let ends = Ends::of(problem);
+        let fixed = ends.fixed_edges(problem)?;
+        let nodes = problem.size() + usize::from(ends.hub.is_some());
+        if fixed.closed_loop().is_some_and(|cycle| cycle.len() < nodes) {
+            return Err(Infeasible::FixedEdges);
+        }
+        let weighting = weighting(problem, nodes);
+        let step = problem.scale() / weighting.unit;
+        Ok(Self { graph: weighting.graph(problem.costs(), ends.hub), fixed, ends, step })
+    }
+
+    /// The weights.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The edges that every cycle must use.
+    pub fn fixed(&self) -> &FixedEdges {
+        &self.fixed
+    }
+
+    /// The node that routes are read from: the hub if there is one, else the start.
+    pub fn depot(&self) -> usize {
+        self.ends.depot()
+    }
+
+    /// The problem's fixed start.
+    pub fn start(&self) -> Option<usize> {
+        self.ends.start
+    }
+
+    /// The problem's fixed end.
+    pub fn end(&self) -> Option<usize> {
+        self.ends.end
+    }
+
+    /// Whether an ordering of all nodes uses every fixed edge and no forbidden arc.
+    pub fn admits(&self, cycle: &[usize]) -> bool {
+        cycle.len() == self.graph.size()
+            && self.graph.cycle_length(cycle) < self.graph.forbidden()
+            && self.fixed.are_used_by(cycle)
+    }
+
+    /// The route that a cycle stands for, whatever its rotation.
+    pub fn route(&self, cycle: &[usize]) -> Vec<usize> {
+        self.ends.route(cycle)
+    }
+
+    /// The cycle that stands for a route.
+    pub fn cycle(&self, route: &[usize]) -> Vec<usize> {
+        self.ends.cycle(route)
+    }
+
+    /// A length in the user's units.
+    pub fn user_length(&self, length: Distance) -> f64 {
+        length.0 as f64 * self.step
+    }
+}
+
+fn weighting(problem: &Problem, nodes: usize) -> Weighting {
+    let (longest, spare_bits, exact_unit);
+    match problem.costs() {
+        Costs::Points { metric, points } => {
+            longest = metric.diameter_bound(points);
+            spare_bits = (60 - bits_for(nodes)).min(52);
+            exact_unit = (metric.is_integral() && longest < power(spare_bits)).then_some(1.0);
+        }
+        Costs::Matrix(matrix) => {
+            let allowed = || matrix.cells().iter().copied().filter(|cost| cost.is_finite());
+            longest = allowed().fold(0.0, f64::max).min(useless_cost(problem, matrix));
+            // A forbidden arc outweighs a whole tour, and a tour may consist of them.
+            spare_bits = (61 - 2 * bits_for(nodes)).min(52);
+            exact_unit = decimal_unit(allowed().filter(|&cost| cost <= longest), power(spare_bits))
+                .filter(|&unit| {
+                    longest * unit
+                        <= power(if unit == 1.0 { spare_bits } else { REAL_BITS.min(spare_bits) })
+                });
+        }
+    }
+    let unit = exact_unit.unwrap_or_else(|| binary_unit(longest, REAL_BITS.min(spare_bits)));
+    let forbidden = Distance((to_steps(longest * unit) + 1) * nodes as i64);
+    Weighting { unit, cap: longest, tolls: Vec::new(), forbidden }
+}
+
+fn power(bits: u32) -> f64 {
+    (1_u64 << bits) as f64
+}
+
+/// A cost so high that no best tour has such an arc, so that a few huge entries, as people write
+/// for "never", can be lowered to it and cost the other arcs none of their precision.
+fn useless_cost(problem: &Problem, matrix: &Matrix) -> f64 {
+    if !problem.fixed_edges().is_empty() {
+        return f64::INFINITY;
+    }
+    let end = problem.end();
+    let first = problem.start().or((0..problem.size()).find(|&stop| Some(stop) != end));
+    let Some(mut here) = first else { return f64::INFINITY };
+    let mut left: Vec<usize> =
+        (0..problem.size()).filter(|&stop| stop != here && Some(stop) != end).collect();
+    let mut greedy_length = 0.0;
+    while let Some(nearest) = (0..left.len())
+        .min_by(|&a, &b| matrix.row(here)[left[a]].total_cmp(&matrix.row(here)[left[b]]))
+    {
+        let next = left.swap_remove(nearest);
+        greedy_length += matrix.row(here)[next];
+        here = next;
+    }
+    greedy_length += end.map_or(0.0, |end| matrix.row(here)[end]);
+    if greedy_length > 0.0 { 2.0 * greedy_length } else { f64::INFINITY }
+}

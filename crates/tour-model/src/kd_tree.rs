@@ -1,0 +1,220 @@
+//! A k-d tree with the two queries that tours need and general trees lack: the nearest points in
+//! each quadrant, and the nearest point not yet removed.
+
+use crate::Point;
+
+const LEAF_SIZE: usize = 8;
+
+/// A balanced tree over numbered points. Coinciding points cost it nothing extra.
+#[derive(Clone, Debug)]
+pub struct KdTree {
+    /// In the order of the leaves.
+    entries: Vec<Entry>,
+    /// In heap order from index 1; each cell covers one half of its parent's entries.
+    cells: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    point: Point,
+    id: u32,
+    removed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Cell {
+    low: Point,
+    high: Point,
+    /// How many of its entries are not removed.
+    live: u32,
+}
+
+/// A cell with the range of entries under it.
+#[derive(Clone, Copy)]
+struct Span {
+    cell: usize,
+    first: usize,
+    end: usize,
+}
+
+impl Span {
+    fn halves(self) -> Option<[Self; 2]> {
+        let middle = self.first.midpoint(self.end);
+        (self.end - self.first > LEAF_SIZE).then_some([
+            Self { cell: 2 * self.cell, end: middle, ..self },
+            Self { cell: 2 * self.cell + 1, first: middle, ..self },
+        ])
+    }
+}
+
+struct Query<'a> {
+    centre: Point,
+    /// The box that answers must lie in.
+    low: Point,
+    high: Point,
+    count: usize,
+    found: &'a mut Vec<(f64, usize)>,
+    /// The squared distance that a further answer must beat.
+    reach: f64,
+}
+
+impl KdTree {
+    /// Builds a tree over points, each with the number that queries return for it.
+    pub fn new(points: impl IntoIterator<Item = (usize, Point)>) -> Self {
+        let entry = |(id, point)| Entry { point, id: id as u32, removed: false };
+        let mut entries: Vec<Entry> = points.into_iter().map(entry).collect();
+        let leaves = entries.len().div_ceil(LEAF_SIZE).next_power_of_two();
+        let mut cells = vec![Cell::default(); 2 * leaves];
+        arrange(&mut entries);
+        let root = Span { cell: 1, first: 0, end: entries.len() };
+        measure(&entries, &mut cells, root);
+        Self { entries, cells }
+    }
+
+    /// The points' numbers in the order of the leaves, where near points tend to be near.
+    pub fn order(&self) -> impl ExactSizeIterator<Item = usize> + '_ {
+        self.entries.iter().map(|entry| entry.id as usize)
+    }
+
+    /// Hides the point at this place in [`order`](Self::order) from later queries.
+    pub fn remove(&mut self, place: usize) {
+        if std::mem::replace(&mut self.entries[place].removed, true) {
+            return;
+        }
+        let mut span = Some(self.root());
+        while let Some(here) = span {
+            self.cells[here.cell].live -= 1;
+            span = here.halves().map(|[low, high]| if place < low.end { low } else { high });
+        }
+    }
+
+    /// Fills `found` with the squared distance and number of up to `count` points, nearest first.
+    pub fn nearest(&self, centre: Point, count: usize, found: &mut Vec<(f64, usize)>) {
+        self.nearest_within(centre, [f64::NEG_INFINITY; 3], [f64::INFINITY; 3], count, found);
+    }
+
+    /// As [`nearest`](Self::nearest), among the points in the box from `low` to `high`.
+    pub fn nearest_within(
+        &self,
+        centre: Point,
+        low: Point,
+        high: Point,
+        count: usize,
+        found: &mut Vec<(f64, usize)>,
+    ) {
+        found.clear();
+        if count > 0 {
+            self.visit(
+                self.root(),
+                &mut Query { centre, low, high, count, found, reach: f64::MAX },
+            );
+        }
+    }
+
+    fn root(&self) -> Span {
+        Span { cell: 1, first: 0, end: self.entries.len() }
+    }
+
+    fn visit(&self, span: Span, query: &mut Query<'_>) {
+        if let Some([first, second]) = span.halves() {
+            let [a, b] = [first, second].map(|half| (query.gap(&self.cells[half.cell]), half));
+            for (gap, half) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+                if gap < query.reach {
+                    self.visit(half, query);
+                }
+            }
+        } else {
+            self.entries[span.first..span.end].iter().for_each(|entry| query.offer(entry));
+        }
+    }
+}
+
+impl Query<'_> {
+    /// The squared distance to the part of a cell that lies in the box; infinite if none does.
+    #[inline]
+    fn gap(&self, cell: &Cell) -> f64 {
+        let (mut square, mut overlaps) = (0.0, cell.live > 0);
+        for axis in 0..3 {
+            let low = larger(cell.low[axis], self.low[axis]);
+            let high = smaller(cell.high[axis], self.high[axis]);
+            let outside = larger(larger(low - self.centre[axis], self.centre[axis] - high), 0.0);
+            square += outside * outside;
+            overlaps &= low <= high;
+        }
+        if overlaps { square } else { f64::INFINITY }
+    }
+
+    #[inline]
+    fn offer(&mut self, entry: &Entry) {
+        let point = entry.point;
+        let [x, y, z] = [0, 1, 2].map(|axis| point[axis] - self.centre[axis]);
+        let square = x * x + y * y + z * z;
+        let is_inside = |axis: usize| (self.low[axis]..=self.high[axis]).contains(&point[axis]);
+        if square >= self.reach || entry.removed || !(0..3).all(is_inside) {
+            return;
+        }
+        if self.found.len() < self.count {
+            self.found.push((square, 0));
+        }
+        let mut at = self.found.len() - 1;
+        while at > 0 && self.found[at - 1].0 > square {
+            self.found[at] = self.found[at - 1];
+            at -= 1;
+        }
+        self.found[at] = (square, entry.id as usize);
+        if self.found.len() == self.count {
+            self.reach = self.found[self.count - 1].0;
+        }
+    }
+}
+
+// `f64::max` and `f64::min` spend instructions on NaN, which cannot occur here.
+#[inline]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline]
+fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+fn bounds(corners: impl Iterator<Item = (Point, Point)>) -> (Point, Point) {
+    corners.fold(([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]), |(low, high), (a, b)| {
+        ([0, 1, 2].map(|k| smaller(low[k], a[k])), [0, 1, 2].map(|k| larger(high[k], b[k])))
+    })
+}
+
+/// Splits the entries at the median of their widest axis, and each half likewise.
+fn arrange(entries: &mut [Entry]) {
+    if entries.len() <= LEAF_SIZE {
+        return;
+    }
+    let sample = entries.iter().step_by(entries.len() / 256 + 1);
+    let (low, high) = bounds(sample.map(|entry| (entry.point, entry.point)));
+    let width = |axis: usize| high[axis] - low[axis];
+    let axis =
+        (1..3).fold(0, |widest, axis| if width(axis) > width(widest) { axis } else { widest });
+    let middle = entries.len() / 2;
+    entries.select_nth_unstable_by(middle, |a, b| {
+        a.point[axis].total_cmp(&b.point[axis]).then(a.id.cmp(&b.id))
+    });
+    let (first, second) = entries.split_at_mut(middle);
+    if middle > 4096 {
+        rayon::join(|| arrange(first), || arrange(second));
+    } else {
+        arrange(first);
+        arrange(second);
+    }
+}
+
+fn measure(entries: &[Entry], cells: &mut [Cell], span: Span) -> (Point, Point) {
+    let (low, high) = match span.halves() {
+        Some(halves) => bounds(halves.into_iter().map(|half| measure(entries, cells, half))),
+        None => {
+            bounds(entries[span.first..span.end].iter().map(|entry| (entry.point, entry.point)))
+        }
+    };
+    cells[span.cell] = Cell { low, high, live: (span.end - span.first) as u32 };
+    (low, high)
+}

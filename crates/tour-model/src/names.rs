@@ -1,0 +1,114 @@
+//! The user's own names for the stops.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::ProblemError;
+
+/// A distinct name for each stop. Clones share their data.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Names(Naming);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Naming {
+    Numbered { first: usize, count: usize },
+    Given(Arc<Given>),
+}
+
+#[derive(Debug, PartialEq)]
+struct Given {
+    names: Vec<Arc<str>>,
+    stops: HashMap<Arc<str>, usize>,
+}
+
+/// A name that no stop has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no stop is named {name:?}; the closest names are {}", quoted(.closest))]
+pub struct UnknownStop {
+    /// The name that was asked for.
+    pub name: String,
+    /// The names most like it.
+    pub closest: Vec<String>,
+}
+
+fn quoted(names: &[String]) -> String {
+    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
+}
+
+impl Names {
+    /// Names `count` stops by consecutive numbers from `first`.
+    pub fn numbered(first: usize, count: usize) -> Self {
+        Self(Naming::Numbered { first, count })
+    }
+
+    /// Takes one name for each stop.
+    ///
+    /// # Errors
+    /// If two stops share a name.
+    pub fn new<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Result<Self, ProblemError> {
+        let names: Vec<Arc<str>> = names.into_iter().map(|name| name.as_ref().into()).collect();
+        let mut stops = HashMap::with_capacity(names.len());
+        for (second, name) in names.iter().enumerate() {
+            if let Some(first) = stops.insert(Arc::clone(name), second) {
+                return Err(ProblemError::RepeatedName { name: name.to_string(), first, second });
+            }
+        }
+        Ok(Self(Naming::Given(Arc::new(Given { names, stops }))))
+    }
+
+    /// The number of stops named.
+    pub fn size(&self) -> usize {
+        match &self.0 {
+            Naming::Numbered { count, .. } => *count,
+            Naming::Given(given) => given.names.len(),
+        }
+    }
+
+    /// One stop's name.
+    pub fn get(&self, stop: usize) -> Cow<'_, str> {
+        match &self.0 {
+            Naming::Numbered { first, .. } => (first + stop).to_string().into(),
+            Naming::Given(given) => Cow::Borrowed(&given.names[stop]),
+        }
+    }
+
+    /// The stop of exactly this name, in constant time.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        match &self.0 {
+            Naming::Numbered { first, count } => {
+                name.parse::<usize>().ok()?.checked_sub(*first).filter(|stop| stop < count)
+            }
+            Naming::Given(given) => given.stops.get(name).copied(),
+        }
+    }
+
+    /// The stop of this name.
+    ///
+    /// # Errors
+    /// If there is none, with the closest names.
+    pub fn find(&self, name: &str) -> Result<usize, UnknownStop> {
+        self.position(name).ok_or_else(|| UnknownStop {
+            name: name.to_owned(),
+            closest: closest_names(name, (0..self.size()).map(|stop| self.get(stop))),
+        })
+    }
+}
+
+/// The three candidates most like `name`, the likeliest first, for a message about a misspelling.
+pub fn closest_names<S: AsRef<str>>(
+    name: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Vec<String> {
+    // Comparing is quadratic in the length, and a prefix is enough to rank by.
+    let folded = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+    let wanted = folded(name);
+    let mut best: Vec<(f64, S)> = Vec::new();
+    for candidate in candidates {
+        let likeness = strsim::jaro_winkler(&wanted, &folded(candidate.as_ref()));
+        let rank = best.partition_point(|(other, _)| *other >= likeness);
+        best.insert(rank, (likeness, candidate));
+        best.truncate(3);
+    }
+    best.into_iter().map(|(_, candidate)| candidate.as_ref().to_owned()).collect()
+}

@@ -1,0 +1,188 @@
+//! Short lists of promising partners for each node, which keep local search linear.
+
+use rayon::prelude::*;
+
+use crate::{Distance, Graph, KdTree, Limits, Point};
+
+/// Nodes listed between two looks at the limits.
+const BATCH: usize = 256;
+
+/// One entry of a node's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
+pub struct Neighbour {
+    weight: i64,
+    node: u32,
+}
+
+impl Neighbour {
+    /// An entry for `node`, over an arc of this weight.
+    #[inline]
+    pub fn new(node: usize, weight: Distance) -> Self {
+        Self { weight: weight.0, node: node as u32 }
+    }
+
+    /// The node at the other end.
+    #[inline]
+    pub fn node(self) -> usize {
+        self.node as usize
+    }
+
+    /// The weight of the arc.
+    #[inline]
+    pub fn weight(self) -> Distance {
+        Distance(self.weight)
+    }
+}
+
+/// A list of neighbours for each node of a graph.
+///
+/// Lists made from a graph run lightest first, hold no forbidden arc, and leave the hub out of
+/// other nodes' lists: it is equally near to all. Their makers return `None` if a limit cuts in.
+#[derive(Clone, Debug)]
+pub struct Neighbours {
+    entries: Vec<Neighbour>,
+    /// Where each node's list begins, and then where the last one ends.
+    offsets: Vec<u32>,
+}
+
+impl Neighbours {
+    /// Lists, in parallel, whatever `list` pushes for each of `size` nodes.
+    pub fn from_fn(
+        size: usize,
+        limits: &Limits,
+        list: impl Fn(usize, &mut Vec<Neighbour>) + Sync,
+    ) -> Option<Self> {
+        let batches = (0..size.div_ceil(BATCH)).into_par_iter().map(|batch| {
+            // A single batch is always finished, so that small problems get an answer.
+            if batch > 0 && limits.is_reached() {
+                return None;
+            }
+            let (mut entries, mut lengths, mut own) = (Vec::new(), Vec::new(), Vec::new());
+            for node in batch * BATCH..size.min((batch + 1) * BATCH) {
+                own.clear();
+                list(node, &mut own);
+                entries.extend_from_slice(&own);
+                lengths.push(own.len() as u32);
+            }
+            Some((entries, lengths))
+        });
+        let batches: Vec<(Vec<Neighbour>, Vec<u32>)> = batches.collect::<Option<_>>()?;
+        let total = batches.iter().map(|(entries, _)| entries.len()).sum();
+        let mut all = Self { entries: Vec::with_capacity(total), offsets: vec![0] };
+        for (entries, lengths) in batches {
+            all.entries.extend(entries);
+            for length in lengths {
+                all.offsets.push(all.offsets[all.offsets.len() - 1] + length);
+            }
+        }
+        Some(all)
+    }
+
+    /// The `count` nodes that each node reaches most cheaply.
+    pub fn nearest(graph: &Graph, count: usize, limits: &Limits) -> Option<Self> {
+        Self::surrounding(graph, count, 0, limits)
+    }
+
+    /// The `count` nodes that reach each node most cheaply.
+    pub fn nearest_inward(graph: &Graph, count: usize, limits: &Limits) -> Option<Self> {
+        if graph.is_symmetric() {
+            return Self::nearest(graph, count, limits);
+        }
+        Self::by_scanning(graph, count, limits, |node, other| graph.weight(other, node))
+    }
+
+    /// The `count` nearest nodes, and where there are coordinates at least `per_quadrant` in each
+    /// quadrant around the node. The latter link clusters that the nearest alone leave apart.
+    pub fn surrounding(
+        graph: &Graph,
+        count: usize,
+        per_quadrant: usize,
+        limits: &Limits,
+    ) -> Option<Self> {
+        let Some(positions) = graph.positions() else {
+            return Self::by_scanning(graph, count, limits, |node, other| {
+                graph.weight(node, other)
+            });
+        };
+        let stops =
+            positions.iter().copied().enumerate().filter(|&(node, _)| Some(node) != graph.hub());
+        let tree = KdTree::new(stops);
+        Self::from_fn(graph.size(), limits, |node, list| {
+            if Some(node) == graph.hub() {
+                return;
+            }
+            let centre = positions[node];
+            let (mut near, mut more) = (Vec::with_capacity(count + 1), Vec::new());
+            tree.nearest(centre, count + 1, &mut near);
+            near.retain(|&(_, other)| other != node);
+            near.truncate(count);
+            let entry =
+                |&(_, other): &(f64, usize)| Neighbour::new(other, graph.weight(node, other));
+            list.extend(near.iter().map(entry));
+            for (low, high) in quadrants(centre, &near, &positions) {
+                let is_inside =
+                    |point: Point| (0..3).all(|k| (low[k]..=high[k]).contains(&point[k]));
+                let inside = near.iter().filter(|&&(_, other)| is_inside(positions[other]));
+                if inside.take(per_quadrant).count() < per_quadrant {
+                    tree.nearest_within(centre, low, high, per_quadrant, &mut more);
+                    list.extend(more.iter().map(entry));
+                }
+            }
+            list.retain(|neighbour| neighbour.weight() < graph.forbidden());
+            list.sort_unstable();
+            list.dedup();
+        })
+    }
+
+    fn by_scanning(
+        graph: &Graph,
+        count: usize,
+        limits: &Limits,
+        weight: impl Fn(usize, usize) -> Distance + Sync,
+    ) -> Option<Self> {
+        Self::from_fn(graph.size(), limits, |node, list| {
+            let mut reach = if count == 0 { Distance::ZERO } else { graph.forbidden() };
+            // Each scan begins after its own node, so that ties spread over all nodes.
+            for other in (node + 1..graph.size()).chain(0..node) {
+                let weight = weight(node, other);
+                if weight < reach && Some(other) != graph.hub() {
+                    list.truncate(count - 1);
+                    let rank = list.partition_point(|entry| entry.weight() <= weight);
+                    list.insert(rank, Neighbour::new(other, weight));
+                    if list.len() == count {
+                        reach = list[count - 1].weight();
+                    }
+                }
+            }
+        })
+    }
+
+    /// The number of nodes.
+    pub fn size(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// One node's list.
+    #[inline]
+    pub fn of(&self, node: usize) -> &[Neighbour] {
+        &self.entries[self.offsets[node] as usize..self.offsets[node + 1] as usize]
+    }
+}
+
+/// Four boxes that turn around `centre` like a pinwheel, so that none holds the centre itself.
+/// They lie across the two axes along which its nearest points spread most.
+fn quadrants(centre: Point, near: &[(f64, usize)], positions: &[Point]) -> [(Point, Point); 4] {
+    let spread = |axis: usize| {
+        near.iter().map(|&(_, other)| (positions[other][axis] - centre[axis]).abs()).sum::<f64>()
+    };
+    let spreads = [0, 1, 2].map(spread);
+    let flat = (0..2).fold(2, |flat, axis| if spreads[axis] < spreads[flat] { axis } else { flat });
+    let (u, v) = ((flat + 1) % 3, (flat + 2) % 3);
+    let mut boxes = [([f64::NEG_INFINITY; 3], [f64::INFINITY; 3]); 4];
+    (boxes[0].0[u], boxes[0].0[v]) = (centre[u].next_up(), centre[v]);
+    (boxes[1].1[u], boxes[1].0[v]) = (centre[u], centre[v].next_up());
+    (boxes[2].1[u], boxes[2].1[v]) = (centre[u].next_down(), centre[v]);
+    (boxes[3].0[u], boxes[3].1[v]) = (centre[u], centre[v].next_down());
+    boxes
+}
