@@ -23,6 +23,7 @@
 mod builder;
 mod checker;
 mod costs;
+pub mod feasible;
 mod forms;
 mod graph;
 mod kd_tree;

@@ -1,0 +1,1 @@
+//! The budgeted routing environment, with P-MARL and Ant-Q.

@@ -1,0 +1,1 @@
+//! Sweeps, run records, statistics, tables and plots for routing methods.

@@ -1,0 +1,3 @@
+//! The `tourlab` command line.
+
+fn main() {}

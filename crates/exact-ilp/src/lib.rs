@@ -1,0 +1,1 @@
+//! Proves routes optimal, by branch-and-cut or the MTZ model.

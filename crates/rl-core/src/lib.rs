@@ -1,0 +1,1 @@
+//! Tabular reinforcement learning: a Q-table, update rules, policies and schedules.

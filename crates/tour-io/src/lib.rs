@@ -1,0 +1,1 @@
+//! Reads routing problems from people's files and writes their routes.

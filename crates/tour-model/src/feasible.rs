@@ -1,0 +1,1 @@
+//! The stops that a growing route can still afford to visit.

@@ -1,0 +1,9 @@
+//! `auto`, `exact` and `mtz`: the methods that prove.
+
+use std::sync::Arc;
+
+use crate::Method;
+
+pub(super) fn methods() -> Vec<Arc<dyn Method>> {
+    Vec::new()
+}

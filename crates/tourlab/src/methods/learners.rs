@@ -1,0 +1,9 @@
+//! `q-learning`, `sarsa` and `double-q`.
+
+use std::sync::Arc;
+
+use crate::Method;
+
+pub(super) fn methods() -> Vec<Arc<dyn Method>> {
+    Vec::new()
+}

@@ -1,0 +1,1 @@
+//! Reads and writes TSPLIB, OPLib and tour files.

@@ -1,0 +1,3 @@
+//! Reproduces the papers and runs the comparisons.
+
+fn main() {}
