@@ -2,8 +2,51 @@
 
 use std::sync::Arc;
 
-use crate::Method;
+use heuristics::tour;
+
+use crate::{Attempt, Error, Feature, Job, Method};
 
 pub(super) fn methods() -> Vec<Arc<dyn Method>> {
-    Vec::new()
+    vec![Arc::new(Search), Arc::new(NearestNeighbour)]
+}
+
+struct Search;
+
+impl Method for Search {
+    fn name(&self) -> &str {
+        "search"
+    }
+
+    fn summary(&self) -> &str {
+        "the best heuristic; it uses all of a time limit"
+    }
+
+    fn honours(&self, feature: Feature) -> bool {
+        feature != Feature::Budget
+    }
+
+    fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
+        job.on_tour_form(|form, initial| Ok(tour::search(form, initial, job.seed, job.limits)))
+    }
+}
+
+struct NearestNeighbour;
+
+impl Method for NearestNeighbour {
+    fn name(&self) -> &str {
+        "nearest-neighbour"
+    }
+
+    fn summary(&self) -> &str {
+        "always goes to the nearest stop not yet visited"
+    }
+
+    fn honours(&self, feature: Feature) -> bool {
+        use Feature::{ForbiddenArcs, FreeEnd, FreeStart, OtherEnd, Tour};
+        matches!(feature, Tour | OtherEnd | FreeStart | FreeEnd | ForbiddenArcs)
+    }
+
+    fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
+        job.on_tour_form(|form, _| Ok(tour::nearest_neighbour(form, job.limits)))
+    }
 }

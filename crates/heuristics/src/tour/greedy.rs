@@ -1,0 +1,178 @@
+//! Tours built from the lightest edges first, by joining fragments until one is left.
+
+use rand::RngExt;
+use tour_model::{Distance, FixedEdges, Graph, KdTree, Neighbours, Point, Random};
+
+const NONE: u32 = u32::MAX;
+
+/// Paths that cover the nodes; a lone node is one too.
+pub(super) struct Fragments<'a> {
+    graph: &'a Graph,
+    /// Each node's successor and predecessor, or without direction its partners, first slot first.
+    links: Vec<[u32; 2]>,
+    /// For the end of a path, its other end.
+    far_end: Vec<u32>,
+}
+
+impl<'a> Fragments<'a> {
+    /// The fixed edges alone, less one if they close a loop.
+    pub fn new(graph: &'a Graph, fixed: &FixedEdges) -> Self {
+        let size = graph.size();
+        let mut fragments =
+            Self { graph, links: vec![[NONE; 2]; size], far_end: (0..size as u32).collect() };
+        fixed.edges().iter().for_each(|&(from, to)| fragments.join(from, to));
+        fragments
+    }
+
+    /// The slot for an edge that leaves (0) or enters (1) a node, if it is free.
+    #[inline]
+    fn free_slot(&self, node: usize, side: usize) -> Option<usize> {
+        let links = self.links[node];
+        let slot = if self.graph.is_symmetric() { usize::from(links[0] != NONE) } else { side };
+        (links[slot] == NONE).then_some(slot)
+    }
+
+    /// Adds an edge, unless it would branch or close a loop.
+    #[inline]
+    pub fn join(&mut self, from: usize, to: usize) {
+        let Some((out, into)) = self.free_slot(from, 0).zip(self.free_slot(to, 1)) else { return };
+        let (head, tail) = (self.far_end[from], self.far_end[to]);
+        if head as usize != to {
+            (self.links[from][out], self.links[to][into]) = (to as u32, from as u32);
+            (self.far_end[head as usize], self.far_end[tail as usize]) = (tail, head);
+        }
+    }
+
+    /// Chains the fragments into a tour: from the one at `first`, always to the nearest free end.
+    pub fn chain(
+        &self,
+        first: usize,
+        neighbours: Option<&Neighbours>,
+        positions: Option<&[Point]>,
+    ) -> Vec<usize> {
+        let size = self.graph.size();
+        let is_entry = |&node: &usize| self.free_slot(node, 1).is_some();
+        let entries: Vec<usize> = (first..size).chain(0..first).filter(is_entry).collect();
+        let mut entry = entries.first().copied();
+        let mut open = OpenEnds::new(self.graph, entries, positions);
+        let mut order = Vec::with_capacity(size);
+        while let Some(head) = entry {
+            let tail = self.far_end[head] as usize;
+            self.walk(head, &mut order);
+            open.close(head);
+            open.close(tail);
+            let listed = neighbours.into_iter().flat_map(|neighbours| neighbours.of(tail));
+            let mut listed = listed.map(|to| to.node()).filter(|&to| Some(to) != self.graph.hub());
+            entry = listed.find(|&to| open.is_open(to)).or_else(|| open.nearest(tail));
+        }
+        order
+    }
+
+    fn walk(&self, head: usize, order: &mut Vec<usize>) {
+        let (mut previous, mut node) = (NONE, head as u32);
+        while node != NONE {
+            order.push(node as usize);
+            let [ahead, other] = self.links[node as usize];
+            let turns = self.graph.is_symmetric() && ahead == previous;
+            (previous, node) = (node, if turns { other } else { ahead });
+        }
+    }
+}
+
+/// The ends at which a fragment can still be entered.
+struct OpenEnds<'a> {
+    graph: &'a Graph,
+    ends: Vec<usize>,
+    /// Each open end's index in the tree's order, or else in `ends`.
+    index: Vec<u32>,
+    tree: Option<(KdTree, &'a [Point])>,
+    found: Vec<(f64, usize)>,
+}
+
+impl<'a> OpenEnds<'a> {
+    /// Below this many ends, scanning them is quicker than building a tree.
+    const FEW: usize = 200;
+
+    fn new(graph: &'a Graph, mut ends: Vec<usize>, positions: Option<&'a [Point]>) -> Self {
+        let tree = positions.filter(|_| ends.len() > Self::FEW).map(|positions| {
+            (KdTree::new(ends.iter().map(|&end| (end, positions[end]))), positions)
+        });
+        if let Some((tree, _)) = &tree {
+            ends = tree.order().collect();
+        }
+        let mut index = vec![NONE; graph.size()];
+        ends.iter().enumerate().for_each(|(at, &end)| index[end] = at as u32);
+        Self { graph, ends, index, tree, found: Vec::new() }
+    }
+
+    fn is_open(&self, node: usize) -> bool {
+        self.index[node] != NONE
+    }
+
+    fn close(&mut self, node: usize) {
+        if !self.is_open(node) {
+            return;
+        }
+        let at = self.index[node];
+        if let Some((tree, _)) = &mut self.tree {
+            tree.remove(at as usize);
+        } else {
+            self.index[self.ends[self.ends.len() - 1]] = at;
+            self.ends.swap_remove(at as usize);
+        }
+        self.index[node] = NONE;
+    }
+
+    fn nearest(&mut self, from: usize) -> Option<usize> {
+        let Some((tree, positions)) = &self.tree else {
+            return self.ends.iter().copied().min_by_key(|&to| (self.graph.weight(from, to), to));
+        };
+        tree.nearest(positions[from], 1, &mut self.found);
+        self.found.first().map(|&(_, node)| node)
+    }
+}
+
+/// The greedy-edge tour over the listed edges.
+pub(super) fn greedy_tour(
+    graph: &Graph,
+    fixed: &FixedEdges,
+    neighbours: &Neighbours,
+    positions: Option<&[Point]>,
+) -> Vec<usize> {
+    const LIGHTEST: usize = 5;
+    let mut edges: Vec<(Distance, u32, u32)> = Vec::new();
+    for from in 0..graph.size() {
+        let listed = neighbours.of(from).iter().filter(|to| Some(to.node()) != graph.hub());
+        edges.extend(listed.take(LIGHTEST).map(|to| (to.weight(), from as u32, to.node() as u32)));
+    }
+    rayon::slice::ParallelSliceMut::par_sort_unstable(&mut edges[..]);
+    let mut fragments = Fragments::new(graph, fixed);
+    edges.iter().for_each(|&(_, from, to)| fragments.join(from as usize, to as usize));
+    fragments.chain(0, Some(neighbours), positions)
+}
+
+/// A fair tour that differs with each call: nodes in random order each take their nearest partner.
+pub(super) fn random_tour(
+    graph: &Graph,
+    fixed: &FixedEdges,
+    neighbours: &Neighbours,
+    positions: Option<&[Point]>,
+    random: &mut Random,
+) -> Vec<usize> {
+    let mut fragments = Fragments::new(graph, fixed);
+    let mut nodes: Vec<u32> = (0..graph.size() as u32).collect();
+    rand::seq::SliceRandom::shuffle(&mut nodes[..], random);
+    for &from in nodes.iter().chain(&nodes) {
+        let (from, links) = (from as usize, fragments.links[from as usize]);
+        if fragments.free_slot(from, 0).is_none() {
+            continue;
+        }
+        for to in neighbours.of(from).iter().filter(|to| Some(to.node()) != graph.hub()) {
+            fragments.join(from, to.node());
+            if fragments.links[from] != links {
+                break;
+            }
+        }
+    }
+    fragments.chain(random.random_range(0..graph.size()), Some(neighbours), positions)
+}

@@ -1,0 +1,247 @@
+//! Lin-Kernighan search whose basic step is a sequential 3-opt move, so Or-opt is among its moves.
+//!
+//! The names follow Lin and Kernighan: the edges `t1 t2`, `t3 t4` and `t5 t6` go, and `t2 t3`,
+//! `t4 t5` and `t6 t1` come. A step that closes with no gain may become the start of the next.
+
+use std::collections::VecDeque;
+
+use tour_model::{Distance, FixedEdges, Graph, Limits, Neighbours};
+
+use super::Cycle;
+use super::trial_path::TrialPath;
+
+/// Nodes examined between two looks at the limits.
+const PATIENCE: u64 = 64;
+
+/// How a step rejoins the path that runs from `t2` to `t1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shape {
+    /// 2-opt: `t4` comes before `t3`.
+    Flip,
+    /// One 2-opt move after another.
+    TwoFlips,
+    /// The two parts before `t4` change places. No other shape keeps every direction.
+    Swap,
+    /// The two parts before `t4` are each reversed where they stand.
+    TwinFlips,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    shape: Shape,
+    /// `t3` to `t6`; a 2-opt move repeats its two.
+    nodes: [usize; 4],
+    /// What the chain has saved, before the edge that would close it.
+    gain: Distance,
+    /// What closing it here would save.
+    closed_gain: Distance,
+}
+
+/// Shortens cycles by examining woken nodes until none is awake.
+///
+/// It keeps fixed edges, ignores neighbours that are off the cycle, and on an asymmetric graph
+/// reverses nothing.
+#[derive(Clone, Debug)]
+pub struct LocalSearch<'a> {
+    graph: &'a Graph,
+    fixed: &'a FixedEdges,
+    neighbours: &'a Neighbours,
+    depth: usize,
+    queue: VecDeque<u32>,
+    awake: Vec<bool>,
+    path: TrialPath,
+    touched: Vec<usize>,
+    work: u64,
+}
+
+impl<'a> LocalSearch<'a> {
+    /// A search that chains up to `depth` steps; 1 is plain 3-opt. The lists hold the nodes that
+    /// each node may go on to, lightest first.
+    pub fn new(
+        graph: &'a Graph,
+        fixed: &'a FixedEdges,
+        neighbours: &'a Neighbours,
+        depth: usize,
+    ) -> Self {
+        Self {
+            graph,
+            fixed,
+            neighbours,
+            depth,
+            queue: VecDeque::new(),
+            awake: vec![false; graph.size()],
+            path: TrialPath::default(),
+            touched: Vec::new(),
+            work: 0,
+        }
+    }
+
+    /// Asks for the edges at this node to be examined.
+    #[inline]
+    pub fn wake(&mut self, node: usize) {
+        if !std::mem::replace(&mut self.awake[node], true) {
+            self.queue.push_back(node as u32);
+        }
+    }
+
+    /// The number of nodes examined so far.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Improves the cycle until no node is awake or a limit is reached; returns the length saved.
+    pub fn optimise(&mut self, cycle: &mut impl Cycle, limits: &Limits) -> Distance {
+        let mut saved = Distance::ZERO;
+        while let Some(node) = self.queue.pop_front() {
+            let t2 = node as usize;
+            self.awake[t2] = false;
+            if cycle.contains(t2) {
+                // With direction, `t2` can only trade its successor: the lists look outward.
+                let gain = self.chain(cycle, t2, false).or_else(|| {
+                    self.graph.is_symmetric().then(|| self.chain(cycle, t2, true)).flatten()
+                });
+                saved += gain.unwrap_or(Distance::ZERO);
+            }
+            self.work += 1;
+            if self.work.is_multiple_of(PATIENCE) && limits.is_reached() {
+                break;
+            }
+        }
+        saved
+    }
+
+    /// Breaks one edge at `t2`, and makes the first chain of steps from there that gains.
+    fn chain(&mut self, cycle: &mut impl Cycle, mut t2: usize, forward: bool) -> Option<Distance> {
+        let t1 = if forward { cycle.previous(t2) } else { cycle.next(t2) };
+        let mut gain = self.saving(t2, t1)?;
+        self.path.open(cycle, t2, t1, forward);
+        self.touched.clear();
+        self.touched.extend([t1, t2]);
+        for level in 1..=self.depth {
+            let step = self.best_step(cycle, t1, t2, gain)?;
+            let gains = step.closed_gain > Distance::ZERO;
+            if !gains && level == self.depth {
+                break;
+            }
+            self.take(cycle, t2, step);
+            if gains {
+                self.commit(cycle, step.closed_gain);
+                return Some(step.closed_gain);
+            }
+            (t2, gain) = (step.nodes[3], step.gain);
+        }
+        None
+    }
+
+    /// What removing an edge saves, unless it is fixed.
+    #[inline]
+    fn saving(&self, from: usize, to: usize) -> Option<Distance> {
+        (!self.fixed.contains(from, to)).then(|| self.graph.weight(from, to))
+    }
+
+    /// The neighbours on the cycle that cost less than `gain`, each with the gain that is left.
+    #[inline]
+    fn affordable(
+        &self,
+        cycle: &impl Cycle,
+        node: usize,
+        gain: Distance,
+    ) -> impl Iterator<Item = (usize, Distance)> {
+        let left = self.neighbours.of(node).iter().map(move |to| (to.node(), gain - to.weight()));
+        left.take_while(|&(_, gain)| gain > Distance::ZERO).filter(|&(to, _)| cycle.contains(to))
+    }
+
+    /// The first step that closes with a gain, or else the one that leaves the most to spend.
+    #[inline]
+    fn best_step(&self, cycle: &impl Cycle, t1: usize, t2: usize, gain: Distance) -> Option<Step> {
+        let (path, symmetric) = (&self.path, self.graph.is_symmetric());
+        let step = |shape, nodes: [usize; 4], gain| Step {
+            shape,
+            nodes,
+            gain,
+            closed_gain: gain - self.graph.weight(nodes[3], t1),
+        };
+        let mut best: Option<Step> = None;
+        for (t3, gain) in self.affordable(cycle, t2, gain) {
+            let spot3 = path.locate(cycle, t3);
+            let before = path.beside(cycle, spot3, false).filter(|_| symmetric);
+            if before == Some(t2) {
+                continue;
+            }
+            for (t4, flips) in [(before, true), (path.beside(cycle, spot3, true), false)] {
+                let Some(t4) = t4 else { continue };
+                let Some(gain) = self.saving(t4, t3).map(|saving| gain + saving) else { continue };
+                if flips {
+                    let two_opt = step(Shape::Flip, [t3, t4, t3, t4], gain);
+                    if two_opt.closed_gain > Distance::ZERO {
+                        return Some(two_opt);
+                    }
+                }
+                for (t5, gain) in self.affordable(cycle, t4, gain).filter(|&(t5, _)| t5 != t3) {
+                    let spot5 = path.locate(cycle, t5);
+                    let is_early = spot5.rank < spot3.rank;
+                    let endings: &[(Shape, bool)] = match (flips, is_early) {
+                        (true, true) => &[(Shape::TwoFlips, true)],
+                        (true, false) => &[(Shape::TwoFlips, false)],
+                        (false, true) if symmetric => {
+                            &[(Shape::Swap, true), (Shape::TwinFlips, false)]
+                        }
+                        (false, true) => &[(Shape::Swap, true)],
+                        (false, false) => continue,
+                    };
+                    for &(shape, after) in endings {
+                        let t6 = path.beside(cycle, spot5, after).filter(|&t6| t6 != t4);
+                        let Some(t6) = t6 else { continue };
+                        let Some(saving) = self.saving(t6, t5) else { continue };
+                        let three_opt = step(shape, [t3, t4, t5, t6], gain + saving);
+                        if three_opt.closed_gain > Distance::ZERO {
+                            return Some(three_opt);
+                        }
+                        if best.is_none_or(|best| three_opt.gain > best.gain) {
+                            best = Some(three_opt);
+                        }
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    fn take(&mut self, cycle: &impl Cycle, t2: usize, step: Step) {
+        let [t3, t4, t5, t6] = step.nodes;
+        self.touched.extend(step.nodes);
+        self.path.cut(cycle, t3, t4);
+        if step.shape != Shape::Flip {
+            self.path.cut(cycle, t5, t6);
+        }
+        let reversals: &[(usize, usize)] = match step.shape {
+            Shape::Flip => &[(t2, t4)],
+            Shape::TwoFlips => &[(t2, t4), (t4, t6)],
+            Shape::Swap => &[(t2, t5), (t6, t3), (t5, t6)],
+            Shape::TwinFlips => &[(t2, t6), (t5, t3)],
+        };
+        for &(first, last) in reversals {
+            self.path.reverse(cycle, first, last);
+        }
+    }
+
+    fn commit(&mut self, cycle: &mut impl Cycle, gain: Distance) {
+        let before = cfg!(debug_assertions).then(|| self.length_at_touched(cycle));
+        self.path.commit(cycle);
+        debug_assert_eq!(before, Some(self.length_at_touched(cycle) + gain));
+        while let Some(node) = self.touched.pop() {
+            self.wake(node);
+        }
+    }
+
+    /// The weight of the cycle's arcs between touched nodes, among which are all that change.
+    fn length_at_touched(&self, cycle: &impl Cycle) -> Distance {
+        let mut nodes = self.touched.clone();
+        nodes.sort_unstable();
+        nodes.dedup();
+        let arcs = nodes.iter().map(|&node| (node, cycle.next(node)));
+        arcs.filter(|(_, to)| nodes.contains(to))
+            .map(|(from, to)| self.graph.weight(from, to))
+            .sum()
+    }
+}

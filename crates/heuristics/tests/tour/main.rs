@@ -1,0 +1,5 @@
+//! The tour heuristics against brute force and plain reference loops.
+
+mod cycles;
+mod problems;
+mod small_problems;
