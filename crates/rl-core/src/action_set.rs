@@ -1,0 +1,112 @@
+//! The actions that are open at one moment.
+
+/// Actions in one word of the mask, and keys in one vector of the ranking.
+pub(crate) const BLOCK: usize = 16;
+
+/// A set of actions, kept as a list to draw from and as a bit mask to scan with.
+///
+/// Insertion appends to the list, and removal moves its last action into the gap.
+#[derive(Clone, Debug)]
+pub struct ActionSet {
+    /// Every action, with the members first.
+    order: Box<[u32]>,
+    /// Where each action stands in `order`.
+    places: Box<[u32]>,
+    len: usize,
+    mask: Box<[u16]>,
+}
+
+impl ActionSet {
+    /// None of the actions `0..actions`.
+    pub fn empty(actions: usize) -> Self {
+        let order: Box<[u32]> = (0..actions as u32).collect();
+        let mask = vec![0; actions.div_ceil(BLOCK)].into();
+        Self { places: order.clone(), order, len: 0, mask }
+    }
+
+    /// Some of the actions `0..actions`.
+    pub fn of(actions: usize, members: impl IntoIterator<Item = usize>) -> Self {
+        let mut set = Self::empty(actions);
+        members.into_iter().for_each(|action| set.insert(action));
+        set
+    }
+
+    /// The number of members.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no members.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether an action is a member.
+    #[inline]
+    pub fn contains(&self, action: usize) -> bool {
+        (self.places[action] as usize) < self.len
+    }
+
+    /// The member at a place in the list, which must be below [`len`](Self::len).
+    #[inline]
+    pub fn nth(&self, place: usize) -> usize {
+        debug_assert!(place < self.len);
+        self.order[place] as usize
+    }
+
+    /// The members, in the order of the list.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
+        self.order[..self.len].iter().map(|&action| action as usize)
+    }
+
+    /// Adds an action, unless it is a member.
+    #[inline]
+    pub fn insert(&mut self, action: usize) {
+        if !self.contains(action) {
+            self.move_to(action, self.len);
+            self.len += 1;
+        }
+    }
+
+    /// Takes an action out, if it is a member.
+    #[inline]
+    pub fn remove(&mut self, action: usize) {
+        if self.contains(action) {
+            self.len -= 1;
+            self.move_to(action, self.len);
+        }
+    }
+
+    /// Takes every action out.
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.mask.fill(0);
+    }
+
+    /// Becomes a copy of another set over the same actions, without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.order.copy_from_slice(&other.order);
+        self.places.copy_from_slice(&other.places);
+        self.mask.copy_from_slice(&other.mask);
+        self.len = other.len;
+    }
+
+    #[inline]
+    pub(crate) fn mask(&self) -> &[u16] {
+        &self.mask
+    }
+
+    /// Carries an action across the edge of the members, by a swap with the one at that edge.
+    #[inline]
+    fn move_to(&mut self, action: usize, edge: usize) {
+        let (place, other) = (self.places[action], self.order[edge]);
+        self.mask[action / BLOCK] ^= 1 << (action % BLOCK);
+        self.order[place as usize] = other;
+        self.places[other as usize] = place;
+        self.order[edge] = action as u32;
+        self.places[action] = edge as u32;
+    }
+}

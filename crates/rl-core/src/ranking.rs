@@ -1,0 +1,111 @@
+//! Finding the best open action of a state with vector instructions.
+//!
+//! Each value has a 32-bit key: its leading bits, in a form that sorts as an integer, and below
+//! them its action, counted downwards. The largest key therefore names the best action, and the
+//! earliest of equals, in one pass. Only when another key has the same leading bits are the full
+//! values compared, so the answer is always that of a plain loop over them.
+
+use fearless_simd::{Level, dispatch, i32x16, mask32x16, prelude::*};
+
+use crate::action_set::{ActionSet, BLOCK};
+
+/// Below the key of any value.
+const CLOSED: i32 = i32::MIN;
+
+/// One cache line of keys.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Block([i32; BLOCK]);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ranking {
+    blocks: Box<[Block]>,
+    blocks_per_state: usize,
+    /// The low bits of a key, which hold its action.
+    action_bits: i32,
+    level: Level,
+}
+
+impl Ranking {
+    /// The ranking of a table of zeros.
+    pub fn new(states: usize, actions: usize) -> Self {
+        let blocks_per_state = actions.div_ceil(BLOCK);
+        let action_bits = actions.next_power_of_two() as i32 - 1;
+        let zero = |action: usize| action_bits - action as i32;
+        let row: Vec<Block> = (0..blocks_per_state)
+            .map(|block| Block(std::array::from_fn(|lane| zero(block * BLOCK + lane))))
+            .collect();
+        Self {
+            blocks: row.repeat(states).into(),
+            blocks_per_state,
+            action_bits,
+            level: Level::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, state: usize, action: usize, value: f64) {
+        // Rounding away from zero leaves the leading bits 0 to zero itself.
+        let away = ((value as f32).abs().to_bits() as i32 | self.action_bits).wrapping_add(1);
+        let magnitude = if value == 0.0 { 0 } else { away & i32::MAX };
+        let leading = if value.is_sign_negative() { -magnitude } else { magnitude };
+        self.blocks[state * self.blocks_per_state + action / BLOCK].0[action % BLOCK] =
+            leading | (self.action_bits - action as i32);
+    }
+
+    /// The earliest open action of the largest value, where `value` gives the one last set.
+    #[inline(always)]
+    pub fn best(
+        &self,
+        state: usize,
+        open: &ActionSet,
+        value: impl Fn(usize) -> f64,
+    ) -> Option<usize> {
+        if open.is_empty() {
+            return None;
+        }
+        let row = &self.blocks[state * self.blocks_per_state..][..self.blocks_per_state];
+        let (mask, action_bits) = (open.mask(), self.action_bits);
+        let (key, is_alone) = dispatch!(self.level, simd => top(simd, row, mask, action_bits));
+        let (leading, action) = (key & !action_bits, (!key & action_bits) as usize);
+        // Zeros, of which a young table is full, are equal to the last bit.
+        Some(if is_alone || leading == 0 { action } else { self.settle(row, mask, key, value) })
+    }
+
+    /// Compares the full values of the open actions that share the leading bits of the top key.
+    #[inline(never)]
+    fn settle(&self, row: &[Block], mask: &[u16], key: i32, value: impl Fn(usize) -> f64) -> usize {
+        let leading = key & !self.action_bits;
+        let mut best = ((!key & self.action_bits) as usize, f64::NEG_INFINITY);
+        dispatch!(self.level, simd => {
+            for (at, (block, &open)) in row.iter().zip(mask).enumerate() {
+                let keys = i32x16::load_array_ref(simd, &block.0);
+                let mut rivals = keys.simd_ge(leading).to_bitmask() as u16 & open;
+                while rivals != 0 {
+                    let action = at * BLOCK + rivals.trailing_zeros() as usize;
+                    let value = value(action);
+                    best = if value > best.1 { (action, value) } else { best };
+                    rivals &= rivals - 1;
+                }
+            }
+        });
+        best.0
+    }
+}
+
+/// The largest open key, and whether no other open key has its leading bits.
+#[inline(always)]
+fn top<S: Simd>(simd: S, row: &[Block], mask: &[u16], action_bits: i32) -> (i32, bool) {
+    let closed = i32x16::splat(simd, CLOSED);
+    let (mut first, mut second) = (closed, closed);
+    for (block, &open) in row.iter().zip(mask) {
+        let keys = i32x16::load_array_ref(simd, &block.0);
+        let keys = mask32x16::from_bitmask(simd, open.into()).select(keys, closed);
+        second = second.max(first.min(keys));
+        first = first.max(keys);
+    }
+    let key = first.reduce_max();
+    let leading = key & !action_bits;
+    let near = first.simd_ge(leading).to_bitmask() | second.simd_ge(leading).to_bitmask() << BLOCK;
+    (key, near.is_power_of_two())
+}

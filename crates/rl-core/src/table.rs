@@ -1,0 +1,196 @@
+//! The table of action values.
+
+use std::hint::select_unpredictable;
+
+use crate::ActionSet;
+use crate::ranking::Ranking;
+
+/// The most cells that a table may have: 5,792 states by as many actions, in about 400 MB.
+pub const MAX_CELLS: usize = 1 << 25;
+
+/// The most actions that a table may have.
+pub const MAX_ACTIONS: usize = 1 << 16;
+
+/// The size of a table that is empty or over [`MAX_CELLS`] or [`MAX_ACTIONS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a Q-table has from 1 to {MAX_CELLS} cells and at most {MAX_ACTIONS} actions, \
+     not {states} states by {actions} actions"
+)]
+pub struct BadTableSize {
+    /// The states asked for.
+    pub states: usize,
+    /// The actions asked for.
+    pub actions: usize,
+}
+
+/// A value Q(s, a) for each state and action, with fast maxima over a state's actions.
+///
+/// A value is the sum of `ESTIMATES` numbers that are learned apart: two for Double Q-learning,
+/// and otherwise one. Every query answers as a plain loop over the `f64` values would, with ties
+/// going to the earliest action. Once a state has a NaN value, its best action is any open one.
+///
+/// Like a slice, a table may panic on a state or an action that is out of range.
+#[derive(Clone, Debug)]
+pub struct QTable<const ESTIMATES: usize = 1> {
+    actions: usize,
+    cells: Box<[[f64; ESTIMATES]]>,
+    peaks: Box<[[Peak; ESTIMATES]]>,
+    ranking: Ranking,
+}
+
+/// No cell of the row is above `value`, and none before `action` equals it. The cell at `action`
+/// may since have fallen, which is found out only when somebody asks for the maximum.
+#[derive(Clone, Copy, Debug)]
+struct Peak {
+    action: usize,
+    value: f64,
+}
+
+impl<const ESTIMATES: usize> QTable<ESTIMATES> {
+    /// A table of zeros.
+    ///
+    /// # Errors
+    /// If it would be empty or too large.
+    pub fn zeros(states: usize, actions: usize) -> Result<Self, BadTableSize> {
+        if !(1..=MAX_CELLS).contains(&states.saturating_mul(actions)) || actions > MAX_ACTIONS {
+            return Err(BadTableSize { states, actions });
+        }
+        Ok(Self {
+            actions,
+            cells: vec![[0.0; ESTIMATES]; states * actions].into(),
+            peaks: vec![[Peak { action: 0, value: 0.0 }; ESTIMATES]; states].into(),
+            ranking: Ranking::new(states, actions),
+        })
+    }
+
+    /// Q(s, a).
+    #[inline(always)]
+    pub fn get(&self, state: usize, action: usize) -> f64 {
+        total(&self.cells[self.index(state, action)])
+    }
+
+    /// The open action of the largest value; `None` if none is open.
+    #[inline(always)]
+    pub fn best_among(&self, state: usize, open: &ActionSet) -> Option<usize> {
+        self.ranking.best(state, open, move |action| self.get(state, action))
+    }
+
+    /// The largest value of an open action; `None` if none is open.
+    #[inline(always)]
+    pub fn max_among(&self, state: usize, open: &ActionSet) -> Option<f64> {
+        self.best_among(state, open).map(|action| self.get(state, action))
+    }
+
+    /// One of the estimates of Q(s, a).
+    #[inline(always)]
+    pub fn estimate(&self, which: usize, state: usize, action: usize) -> f64 {
+        self.cells[self.index(state, action)][which]
+    }
+
+    /// Replaces one of the estimates of Q(s, a).
+    #[inline(always)]
+    pub fn set_estimate(&mut self, which: usize, state: usize, action: usize, value: f64) {
+        let cell = &mut self.cells[self.index(state, action)];
+        let mut estimates = *cell;
+        cell[which] = value;
+        for (at, estimate) in estimates.iter_mut().enumerate() {
+            *estimate = select_unpredictable(at == which, value, *estimate);
+        }
+        self.ranking.set(state, action, total(&estimates));
+
+        let peak = &mut self.peaks[state][which];
+        let leads = (value > peak.value) | (value == peak.value) & (action < peak.action);
+        peak.action = select_unpredictable(leads, action, peak.action);
+        peak.value = if value > peak.value { value } else { peak.value };
+    }
+
+    /// The action that one estimate rates highest of all, open or not, and that rating.
+    ///
+    /// The answer is remembered, so this takes constant time unless that action has since fallen.
+    #[inline(always)]
+    pub fn peak(&mut self, which: usize, state: usize) -> (usize, f64) {
+        let mut peak = self.peaks[state][which];
+        if self.estimate(which, state, peak.action) != peak.value {
+            peak = self.find_peak(which, state);
+        }
+        (peak.action, peak.value)
+    }
+
+    /// The open action that one estimate rates highest, and that rating; `None` if none is open.
+    pub fn peak_among(&self, which: usize, state: usize, open: &ActionSet) -> Option<(usize, f64)> {
+        let row = self.cells_of(state);
+        let ratings = open.iter().map(|action| (action, row[action][which]));
+        ratings.reduce(|best, next| {
+            let leads = next.1 > best.1 || (next.1 == best.1 && next.0 < best.0);
+            if leads { next } else { best }
+        })
+    }
+
+    #[cold]
+    fn find_peak(&mut self, which: usize, state: usize) -> Peak {
+        let (row, old) = (self.cells_of(state), self.peaks[state][which]);
+        let ratings = || row.iter().map(|cell| cell[which]);
+        let find = |value: f64, from: usize| {
+            let offset = ratings().skip(from).position(|rating| rating == value)?;
+            Some(Peak { action: from + offset, value })
+        };
+        let peak = find(old.value, old.action)
+            .or_else(|| find(ratings().fold(f64::NEG_INFINITY, f64::max), 0))
+            .unwrap_or(old);
+        self.peaks[state][which] = peak;
+        peak
+    }
+
+    #[inline(always)]
+    fn index(&self, state: usize, action: usize) -> usize {
+        debug_assert!(action < self.actions);
+        state * self.actions + action
+    }
+
+    #[inline(always)]
+    fn cells_of(&self, state: usize) -> &[[f64; ESTIMATES]] {
+        &self.cells[state * self.actions..][..self.actions]
+    }
+}
+
+impl QTable {
+    /// A table whose values come from a function of the state and the action.
+    ///
+    /// # Errors
+    /// If it would be empty or too large.
+    pub fn from_fn(
+        states: usize,
+        actions: usize,
+        mut value: impl FnMut(usize, usize) -> f64,
+    ) -> Result<Self, BadTableSize> {
+        let mut table = Self::zeros(states, actions)?;
+        for state in 0..states {
+            (0..actions).for_each(|action| table.set(state, action, value(state, action)));
+        }
+        Ok(table)
+    }
+
+    /// Replaces Q(s, a).
+    #[inline(always)]
+    pub fn set(&mut self, state: usize, action: usize, value: f64) {
+        self.set_estimate(0, state, action, value);
+    }
+
+    /// The largest value of any action, open or not. See [`peak`](Self::peak) for its cost.
+    #[inline(always)]
+    pub fn max(&mut self, state: usize) -> f64 {
+        self.peak(0, state).1
+    }
+
+    /// The values of a state's actions.
+    #[inline(always)]
+    pub fn row(&self, state: usize) -> &[f64] {
+        self.cells_of(state).as_flattened()
+    }
+}
+
+#[inline(always)]
+fn total(estimates: &[f64]) -> f64 {
+    estimates.iter().sum()
+}
