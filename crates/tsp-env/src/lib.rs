@@ -1,1 +1,30 @@
 //! The travelling salesman problem as a learning environment.
+//!
+//! [`TourEnvironment`] is an [`rl_core::Environment`] whose episodes are tours, paid by a
+//! [`Reward`]. [`Training`] runs an agent in it, as Wang, Xiao, Wang and Ruan (2023) do.
+//!
+//! ```
+//! use rl_core::QLearning;
+//! use tour_model::{Costs, Limits, Metric, Problem, TourForm};
+//! use tsp_env::{NegativeSquare, Training};
+//!
+//! let corners = [[0.0, 0.0], [4.0, 3.0], [4.0, 0.0], [0.0, 3.0]];
+//! let problem = Problem::builder(Costs::planar(Metric::Euclidean, corners)).build()?;
+//! let form = TourForm::new(&problem)?;
+//!
+//! let rule = QLearning::default();
+//! let trained = Training::default().run(&form, &NegativeSquare, rule, &Limits::default())?;
+//!
+//! let tour = trained.greedy.expect("no arc is forbidden");
+//! assert_eq!((form.route(&tour.cycle), tour.length), (vec![0, 3, 1, 2], 14.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod environment;
+mod fixed_paths;
+mod reward;
+mod training;
+
+pub use environment::TourEnvironment;
+pub use reward::{Negative, NegativeSquare, Reciprocal, Reward};
+pub use training::{Tour, Trained, Training};

@@ -1,0 +1,72 @@
+//! What fixed edges, and with them a route's start and end, leave an agent to choose.
+
+use rl_core::ActionSet;
+use tour_model::{Distance, TourForm};
+
+#[derive(Clone, Debug)]
+pub(crate) struct FixedPaths {
+    /// Where an episode begins: the last node of the depot's path, which may be the depot alone.
+    pub start: usize,
+    /// The action that ends an episode: the first node of that path.
+    pub home: usize,
+    /// The actions open at the start.
+    pub entries: ActionSet,
+    /// The weight of all fixed edges that are not stepped along.
+    pub length: Distance,
+    /// For each node, the rest of the path that is entered there; empty without fixed edges.
+    onward: Vec<Vec<usize>>,
+}
+
+impl FixedPaths {
+    pub fn of(form: &TourForm) -> Self {
+        let (graph, depot) = (form.graph(), form.depot());
+        let paths =
+            form.fixed().closed_loop().map_or_else(|| form.fixed().paths(), |all| vec![all]);
+        let mut onward = vec![Vec::new(); if paths.is_empty() { 0 } else { graph.size() }];
+        let mut is_entry = vec![true; graph.size()];
+        let (mut home, mut start, mut length) = (depot, depot, Distance::ZERO);
+        for mut path in paths {
+            length += path.windows(2).map(|leg| graph.weight(leg[0], leg[1])).sum();
+            path.iter().for_each(|&node| is_entry[node] = false);
+            let holds_depot = path.contains(&depot);
+            if holds_depot && graph.is_symmetric() && runs_backwards(form, &path) {
+                path.reverse();
+            }
+            let (first, last) = (path[0], path[path.len() - 1]);
+            onward[first] = path[1..].to_vec();
+            is_entry[first] = true;
+            if holds_depot {
+                (home, start) = (first, last);
+            } else if graph.is_symmetric() {
+                onward[last] = path.into_iter().rev().skip(1).collect();
+                is_entry[last] = true;
+            }
+        }
+        let others = (0..graph.size()).filter(|&node| is_entry[node] && node != home);
+        let mut entries = ActionSet::of(graph.size(), others);
+        if entries.is_empty() {
+            entries.insert(home);
+        }
+        Self { start, home, entries, length, onward }
+    }
+
+    /// The far end of the path that is entered at a node, if one is.
+    #[inline(always)]
+    pub fn exit(&self, entry: usize) -> Option<usize> {
+        self.onward.get(entry)?.last().copied()
+    }
+
+    /// The nodes that one action passes.
+    pub fn entered_at(&self, entry: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::once(entry).chain(self.onward.get(entry).into_iter().flatten().copied())
+    }
+}
+
+/// Whether following a path would have the agent walk an open route from its end to its start.
+fn runs_backwards(form: &TourForm, path: &[usize]) -> bool {
+    let is_leg = |from: Option<usize>, to: Option<usize>| {
+        path.windows(2).any(|leg| (Some(leg[0]), Some(leg[1])) == (from, to))
+    };
+    let hub = form.graph().hub();
+    is_leg(form.start(), hub) || is_leg(hub, form.end())
+}
