@@ -10,8 +10,8 @@ pub const MAX_STOPS: usize = 5_000_000;
 /// The most stops that a cost matrix may have.
 pub const MAX_MATRIX_STOPS: usize = 10_000;
 
-/// Past this size, sums and squares of inputs could overflow.
-const MAX_MAGNITUDE: f64 = 1e100;
+/// The largest coordinate, cost, prize, service time or budget: past it, squares could overflow.
+pub const MAX_MAGNITUDE: f64 = 1e100;
 
 /// Why a problem is not valid.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,13 +19,13 @@ const MAX_MAGNITUDE: f64 = 1e100;
 pub enum ProblemError {
     #[error("there are no stops")]
     NoStops,
-    #[error("{stops} stops are more than the limit of {MAX_STOPS}")]
-    TooManyStops { stops: usize },
+    #[error("there are more stops than the limit of {MAX_STOPS}")]
+    TooManyStops,
     #[error(
-        "a matrix of {stops} stops is past the limit of {MAX_MATRIX_STOPS}; \
+        "the matrix is past the limit of {MAX_MATRIX_STOPS} stops; \
          give coordinates instead, which serve up to {MAX_STOPS} stops"
     )]
-    MatrixTooLarge { stops: usize },
+    MatrixTooLarge,
     #[error("expected {expected} {what}, found {found}")]
     WrongCount { what: &'static str, expected: usize, found: usize },
     #[error("the cost in row {row}, column {column} is {value}; costs must be 0 or more")]
@@ -155,7 +155,7 @@ impl ProblemBuilder {
 fn validate_counts(problem: &Problem) -> Result<(), ProblemError> {
     let expected = match problem.size() {
         0 => return Err(ProblemError::NoStops),
-        stops if stops > MAX_STOPS => return Err(ProblemError::TooManyStops { stops }),
+        stops if stops > MAX_STOPS => return Err(ProblemError::TooManyStops),
         stops => stops,
     };
     let counts = [

@@ -66,7 +66,7 @@ impl Matrix {
     /// If the table is too large or not square, or a cost is negative or not a number.
     pub fn new(size: usize, mut cells: Vec<f64>) -> Result<Self, ProblemError> {
         if size > MAX_MATRIX_STOPS {
-            return Err(ProblemError::MatrixTooLarge { stops: size });
+            return Err(ProblemError::MatrixTooLarge);
         }
         if cells.len() != size * size {
             let (expected, found) = (size * size, cells.len());

@@ -37,7 +37,7 @@ mod random;
 mod shortest_paths;
 mod units;
 
-pub use builder::{MAX_MATRIX_STOPS, MAX_STOPS, ProblemBuilder, ProblemError};
+pub use builder::{MAX_MAGNITUDE, MAX_MATRIX_STOPS, MAX_STOPS, ProblemBuilder, ProblemError};
 pub use checker::{BUDGET_TOLERANCE, Fault, Report, check, fits_budget};
 pub use costs::{Costs, Matrix};
 pub use forms::{BudgetForm, FixedEdges, Infeasible, TourForm};

@@ -76,11 +76,27 @@ impl Names {
     /// The stop of exactly this name, in constant time.
     pub fn position(&self, name: &str) -> Option<usize> {
         match &self.0 {
-            Naming::Numbered { first, count } => {
-                name.parse::<usize>().ok()?.checked_sub(*first).filter(|stop| stop < count)
-            }
+            Naming::Numbered { .. } => self.of_number(name.parse().ok()?),
             Naming::Given(given) => given.stops.get(name).copied(),
         }
+    }
+
+    /// The stop whose name is this number.
+    #[inline]
+    pub fn of_number(&self, number: usize) -> Option<usize> {
+        match &self.0 {
+            Naming::Numbered { first, count } => number.checked_sub(*first).filter(|at| at < count),
+            Naming::Given(_) => self.position(&number.to_string()),
+        }
+    }
+
+    /// Whether every name is a whole number of at most 15 digits, plainly written.
+    pub fn are_numbers(&self) -> bool {
+        let is_number = |name: &str| {
+            name.len() <= 15 && name.parse::<usize>().is_ok_and(|number| number.to_string() == name)
+        };
+        matches!(self.0, Naming::Numbered { .. })
+            || (0..self.size()).all(|at| is_number(&self.get(at)))
     }
 
     /// The stop of this name.

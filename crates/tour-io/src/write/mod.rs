@@ -1,0 +1,1 @@
+//! Writing routes to files.

@@ -1,0 +1,158 @@
+//! Splitting a file into its keywords and sections, which may come in any order.
+
+use crate::nodes::{NodeList, NodeTable};
+use crate::scanner::Scanner;
+use crate::weights::Weights;
+use crate::{Cause, Error, excerpt};
+
+/// Keywords whose values are used.
+const READ: [&str; 6] =
+    ["NAME", "TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "COST_LIMIT"];
+
+/// Keywords that change nothing, or only repeat what the data show.
+const PASSED_OVER: [&str; 7] = [
+    "COMMENT",
+    "NODE_COORD_TYPE",
+    "DISPLAY_DATA_TYPE",
+    "TSPSOL",
+    "ROUTE_NODES",
+    "ROUTE_SCORE",
+    "ROUTE_COST",
+];
+
+/// Whether a text opens, within its first lines, with one of the format's keywords.
+pub fn is_tsplib(text: &str) -> bool {
+    let mut scanner = Scanner::new(text);
+    (0..10).any(|_| {
+        scanner.seek_word();
+        let (keyword, has_colon) = scanner.keyword();
+        let keyword = keyword.to_ascii_uppercase();
+        scanner.rest_of_line();
+        match keyword.as_str() {
+            "NODE_COORD_SECTION" | "EDGE_WEIGHT_SECTION" | "TOUR_SECTION" => true,
+            "EDGE_WEIGHT_TYPE" | "NODE_SEQUENCE_SECTION" => true,
+            "DIMENSION" => has_colon,
+            _ => false,
+        }
+    }) || text.trim_start().starts_with("COMMENT")
+}
+
+/// What a file says, before it is checked against itself.
+#[derive(Default)]
+pub(crate) struct Document<'a> {
+    /// For each of [`READ`], a scanner at its value.
+    values: [Option<Scanner<'a>>; READ.len()],
+    pub coordinates: Option<NodeTable<'a>>,
+    pub display: Option<NodeTable<'a>>,
+    pub scores: Option<NodeTable<'a>>,
+    pub weights: Option<Weights<'a>>,
+    pub depots: Option<NodeList<'a>>,
+    pub fixed_edges: Option<NodeList<'a>>,
+    pub tour: Option<NodeList<'a>>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Document<'a> {
+    /// Reads up to `EOF`, and returns a scanner there too, for errors about what is missing.
+    pub fn parse(text: &'a str) -> Result<(Self, Scanner<'a>), Error> {
+        let mut document = Self::default();
+        let mut scanner = Scanner::new(text);
+        while scanner.seek_word() {
+            let start = scanner;
+            let (keyword, has_colon) = scanner.keyword();
+            let keyword = keyword.to_ascii_uppercase();
+            if keyword == "EOF" {
+                break;
+            } else if keyword.ends_with("_SECTION") {
+                document.read_section(&keyword, &mut scanner)?;
+                continue;
+            } else if let Some(at) = READ.iter().position(|&known| known == keyword) {
+                document.set_value(at, scanner)?;
+            } else if PASSED_OVER.contains(&keyword.as_str()) || start.rest()[0] == b'#' {
+                // Nothing to keep.
+            } else if has_colon && start.rest()[0].is_ascii_alphabetic() {
+                document.warn_of(&keyword, start);
+            } else {
+                return Err(start.expected("a keyword such as DIMENSION or NODE_COORD_SECTION"));
+            }
+            scanner.rest_of_line();
+        }
+        Ok((document, scanner))
+    }
+
+    fn set_value(&mut self, at: usize, value: Scanner<'a>) -> Result<(), Error> {
+        match self.values[at].replace(value) {
+            Some(earlier) if { earlier }.rest_of_line() != { value }.rest_of_line() => {
+                Err(value.error(Cause::Repeated(READ[at].to_owned())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn warn_of(&mut self, keyword: &str, place: Scanner) {
+        const MOST_WARNINGS: usize = 10;
+        if self.warnings.len() < MOST_WARNINGS {
+            let (line, keyword) = (place.line(), excerpt(keyword));
+            self.warnings.push(format!("line {line}: the keyword {keyword} is ignored"));
+        }
+    }
+
+    fn read_section(&mut self, name: &str, scanner: &mut Scanner<'a>) -> Result<(), Error> {
+        let start = *scanner;
+        let is_repeat = match name {
+            "NODE_COORD_SECTION" => self.coordinates.replace(NodeTable::points(scanner)?).is_some(),
+            "DISPLAY_DATA_SECTION" => self.display.replace(NodeTable::points(scanner)?).is_some(),
+            "NODE_SCORE_SECTION" => self.scores.replace(NodeTable::scores(scanner)?).is_some(),
+            "EDGE_WEIGHT_SECTION" => self.weights.replace(Weights::read(scanner)?).is_some(),
+            "DEPOT_SECTION" => self.depots.replace(NodeList::read(scanner)?).is_some(),
+            "FIXED_EDGES_SECTION" => self.fixed_edges.replace(NodeList::read(scanner)?).is_some(),
+            "TOUR_SECTION" | "NODE_SEQUENCE_SECTION" => {
+                let is_repeat = self.tour.replace(NodeList::read(scanner)?).is_some();
+                if scanner.seek_datum() {
+                    return Err(scanner.error(Cause::SecondTour));
+                }
+                is_repeat
+            }
+            _ => {
+                self.kind()?;
+                return Err(start.error(Cause::UnsupportedSection(excerpt(name))));
+            }
+        };
+        if is_repeat { Err(start.error(Cause::Repeated(name.to_owned()))) } else { Ok(()) }
+    }
+
+    /// A scanner at the value of one of [`READ`].
+    pub fn value(&self, keyword: &str) -> Option<Scanner<'a>> {
+        self.values[READ.iter().position(|&known| known == keyword)?]
+    }
+
+    /// The entry of a table that a keyword's first word names; a remark may follow that word.
+    pub fn choice<T: Copy>(
+        &self,
+        key: &'static str,
+        table: &[(&'static str, T)],
+    ) -> Result<Option<(&'static str, T)>, Error> {
+        let Some(value) = self.value(key) else { return Ok(None) };
+        let word = value.peek_word();
+        let found = table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        found.map(|&entry| Some(entry)).ok_or_else(|| {
+            let known = table.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+            value.error(Cause::Unsupported { key, value: excerpt(word), known })
+        })
+    }
+
+    pub fn kind(&self) -> Result<Option<Kind>, Error> {
+        let kinds =
+            [("TSP", Kind::Tsp), ("ATSP", Kind::Atsp), ("OP", Kind::Op), ("TOUR", Kind::Tour)];
+        Ok(self.choice("TYPE", &kinds)?.map(|(_, kind)| kind))
+    }
+}
+
+/// What `TYPE` may say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Tsp,
+    Atsp,
+    Op,
+    Tour,
+}
