@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use heuristics::tour;
+use heuristics::{budget, tour};
 
 use crate::{Attempt, Error, Feature, Job, Method};
 
@@ -21,12 +21,17 @@ impl Method for Search {
         "the best heuristic; it uses all of a time limit"
     }
 
-    fn honours(&self, feature: Feature) -> bool {
-        feature != Feature::Budget
+    fn honours(&self, _: Feature) -> bool {
+        true
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
-        job.on_tour_form(|form, initial| Ok(tour::search(form, initial, job.seed, job.limits)))
+        let (seed, limits) = (job.seed, job.limits);
+        if job.problem.budget().is_some() {
+            job.on_budget_form(|form, initial| Ok(budget::search(form, initial, seed, limits)))
+        } else {
+            job.on_tour_form(|form, initial| Ok(tour::search(form, initial, seed, limits)))
+        }
     }
 }
 

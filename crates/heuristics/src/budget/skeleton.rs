@@ -1,0 +1,81 @@
+//! A first cycle: the required nodes in a good order, with detours where those are short cuts.
+
+use std::cmp::Reverse;
+
+use tour_model::{BudgetForm, Distance, Graph, Limits, ShortestPaths};
+
+use super::reach::affords_paths;
+use crate::tour;
+
+/// The most arcs that all the shortest paths between required nodes may look at.
+const MOST_PATH_WORK: usize = 1_000_000_000;
+
+pub(super) fn required_nodes(form: &BudgetForm) -> Vec<usize> {
+    (0..form.graph().size()).filter(|&node| form.required()[node]).collect()
+}
+
+/// A short cycle over the fixed edges through exactly these nodes, which may be over the budget.
+pub(super) fn tour_of(
+    form: &BudgetForm,
+    nodes: &[usize],
+    seed: u64,
+    effort: f64,
+    limits: &Limits,
+) -> Vec<usize> {
+    order_by(form, nodes, &form.graph().subgraph(nodes), seed, effort, limits)
+}
+
+/// Orders `nodes` by the weights of `graph`, whose node `i` is `nodes[i]`.
+fn order_by(
+    form: &BudgetForm,
+    nodes: &[usize],
+    graph: &Graph,
+    seed: u64,
+    effort: f64,
+    limits: &Limits,
+) -> Vec<usize> {
+    let fixed = form.fixed().within(nodes);
+    let _ = (seed, effort);
+    let mut order = fixed.closed_loop().unwrap_or_else(|| fixed.paths().concat());
+    order.extend((0..nodes.len()).filter(|&node| fixed.partners(node).next().is_none()));
+    if let Some(neighbours) = tour_model::Neighbours::surrounding(graph, 8, 1, limits) {
+        let mut cycle = tour::ArrayCycle::new(&order);
+        let mut search = tour::LocalSearch::new(graph, &fixed, &neighbours, 10);
+        order.iter().for_each(|&node| search.wake(node));
+        search.optimise(&mut cycle, limits);
+        order = tour::Cycle::order_from(&cycle, 0);
+    }
+    order.into_iter().map(|at| nodes[at]).collect()
+}
+
+/// A cycle that joins the required nodes by shortest paths through optional ones, none of them
+/// used twice. `None` where there can be no short cut, or seeking one would take too long.
+pub(super) fn with_detours(form: &BudgetForm, seed: u64, limits: &Limits) -> Option<Vec<usize>> {
+    let (graph, required) = (form.graph(), required_nodes(form));
+    let work = required.len().saturating_mul(graph.size() * graph.size());
+    if graph.is_metric() || !affords_paths(form) || work > MOST_PATH_WORK {
+        return None;
+    }
+    let from_each = required.iter().map(|&node| ShortestPaths::from_root(graph, node, limits));
+    let paths: Vec<ShortestPaths> = from_each.collect::<Option<_>>()?;
+    let distance = |from: usize, to: usize| paths[from].distance[required[to]];
+    let closure = Graph::from_fn(required.len(), graph.is_symmetric(), graph.forbidden(), distance);
+    let order = order_by(form, &required, &closure, seed, 0.1, limits);
+
+    // The heaviest arcs have most need of the optional nodes, so they choose first.
+    let mut arcs: Vec<_> = Graph::arcs(&order).enumerate().collect();
+    arcs.sort_by_key(|&(_, (from, to))| Reverse(graph.weight(from, to)));
+    let mut spare: Vec<usize> = (0..graph.size()).filter(|&node| !form.required()[node]).collect();
+    let mut legs: Vec<Vec<usize>> = order.iter().map(|&node| vec![node]).collect();
+    for (at, (from, to)) in arcs {
+        let is_second_pass = graph.is_symmetric() && order.len() == 2 && at == 1;
+        let is_free = is_second_pass || !form.fixed().contains(from, to);
+        if is_free && graph.weight(from, to) > Distance::ZERO {
+            let nodes = [&[from, to], &spare[..]].concat();
+            let path = ShortestPaths::to_root(&graph.subgraph(&nodes), 1, limits)?.path(0);
+            legs[at] = path[..path.len() - 1].iter().map(|&step| nodes[step]).collect();
+            spare.retain(|node| !legs[at].contains(node));
+        }
+    }
+    Some(legs.concat())
+}

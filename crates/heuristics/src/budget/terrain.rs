@@ -1,0 +1,99 @@
+//! What every part of the search reads and none changes: weights, prizes and neighbour lists.
+
+use std::borrow::Cow;
+
+use tour_model::{BudgetForm, Distance, FixedEdges, Graph, Limits, Neighbour, Neighbours, Prize};
+
+/// Nearest nodes listed for each node. About half of them tend to be off the route.
+const NEAREST: usize = 8;
+/// The most entries that a list gains from nodes that list its owner.
+const ADMIRERS: usize = 6;
+
+/// A budgeted problem, or the part of one that the budget can reach.
+#[derive(Clone, Debug)]
+pub(super) struct Terrain<'a> {
+    pub graph: Cow<'a, Graph>,
+    pub fixed: FixedEdges,
+    pub depot: usize,
+    pub budget: Distance,
+    /// Zero for a required node, whose prize is no part of any choice.
+    pub prizes: Vec<Prize>,
+    pub required: Vec<bool>,
+    pub outward: Neighbours,
+    inward: Option<Neighbours>,
+}
+
+impl<'a> Terrain<'a> {
+    /// The terrain in which node `i` is `nodes[i]` of the form; `None` if a limit cuts in.
+    pub fn new(form: &'a BudgetForm, nodes: &[usize], limits: &Limits) -> Option<Self> {
+        let graph = match nodes.iter().copied().eq(0..form.graph().size()) {
+            true => Cow::Borrowed(form.graph()),
+            false => Cow::Owned(form.graph().subgraph(nodes)),
+        };
+        let fixed = form.fixed().within(nodes);
+        let required: Vec<bool> = nodes.iter().map(|&node| form.required()[node]).collect();
+        let at_stake =
+            |&node: &usize| if form.required()[node] { Prize::ZERO } else { form.prizes()[node] };
+
+        let from = Neighbours::surrounding(&graph, NEAREST, 1, limits)?;
+        let (outward, inward) = if graph.is_symmetric() {
+            (mutual(&graph, &fixed, &from, &from, limits)?, None)
+        } else {
+            let to = Neighbours::nearest_inward(&graph, NEAREST, limits)?;
+            let inward = mutual(&graph, &fixed, &to, &from, limits)?;
+            (mutual(&graph, &fixed, &from, &to, limits)?, Some(inward))
+        };
+        Some(Self {
+            graph,
+            fixed,
+            depot: nodes.iter().position(|&node| node == form.depot())?,
+            budget: form.budget(),
+            prizes: nodes.iter().map(at_stake).collect(),
+            required,
+            outward,
+            inward,
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.prizes.len()
+    }
+
+    /// The nodes that may well come just after `node`, or else just before it.
+    #[inline]
+    pub fn near(&self, node: usize, after: bool) -> &[Neighbour] {
+        match &self.inward {
+            Some(inward) if !after => inward.of(node),
+            _ => self.outward.of(node),
+        }
+    }
+}
+
+/// Adds to each of the `own` lists the nodes whose `opposite` lists name its owner, so that an
+/// outlier is seen from the crowd, and the hub where a route may end anywhere.
+fn mutual(
+    graph: &Graph,
+    fixed: &FixedEdges,
+    own: &Neighbours,
+    opposite: &Neighbours,
+    limits: &Limits,
+) -> Option<Neighbours> {
+    let mut admirers = vec![Vec::new(); graph.size()];
+    for node in (0..graph.size()).filter(|&node| Some(node) != graph.hub()) {
+        for entry in opposite.of(node) {
+            if own.of(entry.node()).iter().all(|listed| listed.node() != node) {
+                admirers[entry.node()].push(Neighbour::new(node, entry.weight()));
+            }
+        }
+    }
+    let open_hub = graph.hub().filter(|&hub| fixed.partners(hub).count() < 2);
+    Neighbours::from_fn(graph.size(), limits, |node, list| {
+        list.extend(&admirers[node]);
+        list.sort_unstable();
+        list.truncate(ADMIRERS);
+        list.extend(own.of(node));
+        let hub = open_hub.filter(|&hub| hub != node);
+        list.extend(hub.map(|hub| Neighbour::new(hub, graph.weight(node, hub))));
+        list.sort_unstable();
+    })
+}
