@@ -93,6 +93,12 @@ pub trait Method: Send + Sync {
         MAX_STOPS
     }
 
+    /// Roughly how long a run takes on one core without a time limit. Sweeps share out their
+    /// work by it, so it must follow from its arguments alone.
+    fn estimated_seconds(&self, problem: &Problem, _settings: &Settings) -> f64 {
+        1e-4 * problem.size() as f64
+    }
+
     /// Looks for a route, on the current rayon pool.
     ///
     /// # Errors

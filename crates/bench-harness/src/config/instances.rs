@@ -1,0 +1,197 @@
+//! The instances of one `[[instances]]` table: read or generated, adjusted, named and hashed.
+
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use toml::Spanned;
+use tourlab::Problem;
+use tourlab::io::{Source, parse_problem};
+use tourlab::model::{Costs, Matrix, Metric, Names, ProblemError};
+
+use super::{Config, GeneratorKeys, InstanceKeys, Values};
+use crate::Error;
+use crate::generate::{self, Shape};
+
+pub(super) struct Loaded {
+    pub name: String,
+    pub source: String,
+    pub problem: Problem,
+}
+
+pub(super) fn load(
+    config: &Config,
+    table: &Spanned<InstanceKeys>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Loaded>, Error> {
+    let keys = table.get_ref();
+    let mut loaded = match (&keys.files, &keys.generate, &keys.matrix) {
+        (Some(files), None, matrix) => read(config, files, matrix.as_ref(), warnings)?,
+        (None, Some(generator), None) => generated(config, generator)?,
+        (_, _, Some(matrix)) => return Err(config.fault(matrix.span(), "`matrix` needs `files`")),
+        _ => return Err(config.fault(table.span(), "give either `files` or `generate`")),
+    };
+    if let Some(name) = &keys.name {
+        let [only] = loaded.as_mut_slice() else {
+            let cause = format!("one name cannot serve {} instances", loaded.len());
+            return Err(config.fault(name.span(), cause));
+        };
+        only.name.clone_from(name.get_ref());
+    }
+    if let Some(first) = &keys.first {
+        let heads = loaded.iter().map(|whole| heads(config, first, whole));
+        loaded = heads.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    }
+    for Loaded { problem, .. } in &mut loaded {
+        let mut builder = problem.to_builder();
+        if let Costs::Points { metric: Metric::RoundedEuclidean | Metric::CeilEuclidean, points } =
+            problem.costs()
+            && keys.unrounded
+        {
+            builder =
+                builder.costs(Costs::Points { metric: Metric::Euclidean, points: points.clone() });
+        }
+        if let Some(scale) = &keys.scale {
+            builder = builder.scale(*scale.get_ref());
+        }
+        let place = keys.scale.as_ref().map_or(table.span(), Spanned::span);
+        *problem = builder.build().map_err(|error| config.fault(place, error))?;
+    }
+    Ok(loaded)
+}
+
+fn read(
+    config: &Config,
+    files: &Values,
+    matrix: Option<&Spanned<String>>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Loaded>, Error> {
+    let open = |name: &Spanned<String>| {
+        Source::open(config.folder().join(name.get_ref())).map_err(|e| config.fault(name.span(), e))
+    };
+    let matrix = matrix.map(open).transpose()?;
+    let mut loaded = Vec::new();
+    for (pattern, place) in files.items() {
+        let paths =
+            matching(config.folder(), pattern).map_err(|e| config.fault(place.clone(), e))?;
+        for path in paths {
+            let input = Source::open(&path).and_then(|file| parse_problem(&file, matrix.as_ref()));
+            let input = input.map_err(|error| config.fault(place.clone(), error))?;
+            let problem = input.builder.build().map_err(|e| config.fault(place.clone(), e))?;
+            let source = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            // The file names the instance, since TSPLIB's NAME is not always distinct.
+            let stem = Path::new(source.trim_end_matches(".gz")).file_stem().unwrap_or_default();
+            let name = stem.to_string_lossy().into_owned();
+            warnings.extend(input.warnings.iter().map(|warning| format!("{source}: {warning}")));
+            loaded.push(Loaded { name, source, problem });
+        }
+    }
+    Ok(loaded)
+}
+
+/// The file of this name, or else the files that it matches as a glob, in alphabetical order.
+fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
+    let literal = folder.join(pattern);
+    if literal.is_file() {
+        return Ok(vec![literal]);
+    }
+    let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+    let found = glob::glob(&escaped.to_string_lossy()).map_err(|error| error.msg.to_owned())?;
+    let mut paths = found.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
+    paths.retain(|path| path.is_file());
+    if paths.is_empty() {
+        return Err(format!("no file matches {}; paths start at the config", literal.display()));
+    }
+    Ok(paths)
+}
+
+fn generated(config: &Config, keys: &GeneratorKeys) -> Result<Vec<Loaded>, Error> {
+    let expected = format!("one of {}", Shape::ALL.map(Shape::name).join(", "));
+    let shapes = config.each(&keys.shape, &expected, |text| {
+        Shape::ALL.into_iter().find(|shape| shape.name().eq_ignore_ascii_case(text))
+    })?;
+    let sizes = config.each(&keys.stops, "a whole number of stops", |text| text.parse().ok())?;
+    let seeds = match &keys.seeds {
+        Some(seeds) => config.each(seeds, "a whole number from 0", |text| text.parse().ok())?,
+        None => vec![1],
+    };
+    let mut loaded = Vec::new();
+    for shape in shapes {
+        for (&stops, &seed) in sizes.iter().flat_map(|size| seeds.iter().map(move |s| (size, s))) {
+            let problem = generate::problem(shape, stops, seed)
+                .map_err(|error| config.fault(keys.stops.place(), error))?;
+            let name = problem.title().to_owned();
+            loaded.push(Loaded { name, source: "generated".to_owned(), problem });
+        }
+    }
+    Ok(loaded)
+}
+
+/// An instance cut down to its first stops, once for each count, as `name-count`.
+fn heads(config: &Config, counts: &Values, whole: &Loaded) -> Result<Vec<Loaded>, Error> {
+    let size = whole.problem.size();
+    let expected = format!("a number of stops from 1 to {size}, as {} has", whole.name);
+    let fits = |text: &str| text.parse().ok().filter(|count| (1..=size).contains(count));
+    let cut = |count| {
+        let problem = head(&whole.problem, count).map_err(|e| config.fault(counts.place(), e))?;
+        Ok(Loaded {
+            name: format!("{}-{count}", whole.name),
+            source: whole.source.clone(),
+            problem,
+        })
+    };
+    config.each(counts, &expected, fits)?.into_iter().map(cut).collect()
+}
+
+fn head(whole: &Problem, count: usize) -> Result<Problem, ProblemError> {
+    let costs = match whole.costs() {
+        Costs::Points { metric, points } => {
+            Costs::Points { metric: *metric, points: points[..count].into() }
+        }
+        Costs::Matrix(matrix) => {
+            let cells = (0..count).flat_map(|row| &matrix.row(row)[..count]).copied();
+            let head = Matrix::new(count, cells.collect())?;
+            Costs::Matrix(if whole.costs().is_symmetric() { head } else { head.directed() })
+        }
+    };
+    let kept = || 0..count;
+    let fixed_edges = whole.fixed_edges().iter().filter(|&&(from, to)| from.max(to) < count);
+    let mut builder = Problem::builder(costs)
+        .title(whole.title())
+        .names(Names::new(kept().map(|stop| whole.names().get(stop)))?)
+        .scale(whole.scale())
+        .start(whole.start())
+        .end(whole.end())
+        .budget(whole.budget())
+        .services(kept().map(|stop| whole.service(stop)).collect::<Vec<_>>())
+        .required(kept().map(|stop| whole.is_required(stop)).collect::<Vec<_>>())
+        .fixed_edges(fixed_edges.copied().collect());
+    if whole.has_prizes() {
+        builder = builder.prizes(kept().map(|stop| whole.prize(stop)).collect::<Vec<_>>());
+    }
+    if let Some((metric, points)) = whole.positions() {
+        builder = builder.display(metric, &points[..count]);
+    }
+    builder.build()
+}
+
+/// A hash of all in a problem that a run can depend on, but for the budget and the start, which
+/// are in the run's key. `end` says where routes finish.
+pub(super) fn sha256(problem: &Problem, end: &str) -> String {
+    let mut hasher = Sha256::new();
+    let (metric, numbers) = match problem.costs() {
+        Costs::Points { metric, points } => (Some(metric), points.as_flattened()),
+        Costs::Matrix(matrix) => (None, matrix.cells()),
+    };
+    let (is_symmetric, edges) = (problem.costs().is_symmetric(), problem.fixed_edges());
+    hasher.update(format!("{metric:?} {is_symmetric} {} {edges:?} {end:?}\n", problem.scale()));
+    numbers.iter().for_each(|number| hasher.update(number.to_le_bytes()));
+    for stop in 0..problem.size() {
+        let name = problem.names().get(stop);
+        hasher.update((name.len() as u64).to_le_bytes());
+        hasher.update(name.as_bytes());
+        hasher.update(problem.prize(stop).to_le_bytes());
+        hasher.update(problem.service(stop).to_le_bytes());
+        hasher.update([u8::from(problem.is_required(stop))]);
+    }
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
