@@ -2,8 +2,226 @@
 
 use std::sync::Arc;
 
-use crate::Method;
+use bctsp_env::{Checkpoint, Config, Exploration, MAX_AGENTS, MAX_EXPONENT, Rule, Training};
+use heuristics::greedy_rules;
+use tour_model::feasible::Stranded;
+use tour_model::{BudgetForm, Limits, Outcome, Prize, Status};
+
+use crate::{Attempt, Curve, Error, Feature, Job, Method, Parameter, Settings};
+
+/// The values of P-MARL's parameter `rule`.
+const RULES: [(&str, Rule); 3] =
+    [("code", Rule::AuthorsCode), ("later-paper", Rule::LaterPaper), ("listing", Rule::Listing)];
 
 pub(super) fn methods() -> Vec<Arc<dyn Method>> {
-    Vec::new()
+    vec![
+        Arc::new(Greedy {
+            name: "ga1",
+            summary: "always goes to the largest prize that the budget allows",
+            rule: greedy_rules::largest_prize,
+        }),
+        Arc::new(Greedy {
+            name: "ga2",
+            summary: "always goes to the largest prize per distance that the budget allows",
+            rule: greedy_rules::largest_ratio,
+        }),
+        Arc::new(Agents {
+            name: "ant-q",
+            summary: "agents that learn short routes, blind to prizes: P-MARL's baseline",
+            defaults: Config::of(Rule::AntQ),
+            train: bctsp_env::train,
+        }),
+        Arc::new(Agents {
+            name: "p-marl",
+            summary: "prize-driven multi-agent Q-learning, as in Gonzalez, Asendorf and Tang",
+            defaults: Config::of(Rule::AuthorsCode),
+            train: bctsp_env::train,
+        }),
+    ]
+}
+
+/// What a route that is built stop by stop, from its start, can honour.
+fn walks_honour(feature: Feature) -> bool {
+    use Feature::{Budget, ForbiddenArcs, FreeEnd, FreeStart, OtherEnd};
+    matches!(feature, Budget | OtherEnd | FreeStart | FreeEnd | ForbiddenArcs)
+}
+
+/// Runs a solver that walks, and says why if it is stranded.
+fn on_walks(
+    job: &Job<'_>,
+    solver: impl FnOnce(&BudgetForm) -> Result<Outcome<Prize>, Error>,
+) -> Result<Attempt, Error> {
+    let mut attempt = job.on_budget_form(|form, _| solver(form))?;
+    if attempt.status == Status::Infeasible {
+        attempt.explanation.get_or_insert_with(|| Stranded::NoWay.to_string());
+    }
+    Ok(attempt)
+}
+
+struct Greedy {
+    name: &'static str,
+    summary: &'static str,
+    rule: fn(&BudgetForm, &Limits) -> Outcome<Prize>,
+}
+
+impl Method for Greedy {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn summary(&self) -> &str {
+        self.summary
+    }
+
+    fn honours(&self, feature: Feature) -> bool {
+        walks_honour(feature)
+    }
+
+    fn max_stops(&self) -> usize {
+        greedy_rules::MAX_STOPS
+    }
+
+    fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
+        on_walks(job, |form| Ok((self.rule)(form, job.limits)))
+    }
+}
+
+/// A method whose route is the better of its stages `execution` and `best-seen`. It records a curve
+/// of the prize of each by episode, and the figures `episodes`, `best-episode` and `steps`.
+struct Agents {
+    name: &'static str,
+    summary: &'static str,
+    defaults: Config,
+    train: fn(&BudgetForm, &Config, u64, &Limits) -> Result<Training, bctsp_env::Error>,
+}
+
+impl Method for Agents {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn summary(&self) -> &str {
+        self.summary
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        let Config { rule, episodes, agents, alpha, gamma, delta, beta, reward_weight, .. } =
+            self.defaults;
+        let share = |name, default, help| Parameter::real(name, default, 0.0..=1.0, help);
+        let exponent =
+            |name, default, help| Parameter::real(name, default, 0.0..=MAX_EXPONENT, help);
+        let rule = (rule != Rule::AntQ).then(|| {
+            let help = "Whose account of P-MARL to follow: the authors' code, their later paper, \
+                        or the poster's listing";
+            Parameter::choice("rule", RULES[0].0, RULES.map(|(name, _)| name), help)
+        });
+        let shared = [
+            Parameter::count("episodes", episodes, 1..=1_000_000_000, "The routes of each agent"),
+            Parameter::count("agents", agents as u64, 1..=MAX_AGENTS as u64, "How many agents"),
+            share("alpha", alpha, "The learning rate"),
+            share("gamma", gamma, "The discount"),
+            exponent("delta", delta, "The exponent on Q, or on prize per distance if rule is code"),
+            exponent("beta", beta, "The exponent on distance"),
+            Parameter::real(
+                "reward-weight",
+                reward_weight,
+                0.0..=Config::MAX_REWARD_WEIGHT,
+                "W, which scales the reward of a reinforced route",
+            ),
+            Parameter::choice(
+                "schedule",
+                "auto",
+                ["auto", "falling", "constant"],
+                "How the chance of a random step changes; auto follows whichever of exploration \
+                 and q0 is set, else the rule",
+            ),
+            share(
+                "exploration",
+                Exploration::FIRST_CHANCE,
+                "On the falling schedule, the first episode's chance of a random step",
+            ),
+            share("q0", Exploration::Q0, "On the constant schedule, the chance of the best step"),
+        ];
+        rule.into_iter().chain(shared).collect()
+    }
+
+    fn honours(&self, feature: Feature) -> bool {
+        walks_honour(feature)
+    }
+
+    fn max_stops(&self) -> usize {
+        bctsp_env::MAX_STOPS
+    }
+
+    fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
+        let config = self.config(job.settings)?;
+        let (mut stages, mut figures, mut curves) = Default::default();
+        let attempt =
+            on_walks(job, |form| match (self.train)(form, &config, job.seed, job.limits) {
+                Ok(training) => {
+                    stages = stages_of(form, &training);
+                    figures = figures_of(&training);
+                    curves = curves_of(form, &training);
+                    Ok(training.outcome())
+                }
+                Err(bctsp_env::Error::Stranded(cause)) => Ok(cause.into()),
+                Err(error) => Err(Error::method(error)),
+            })?;
+        Ok(Attempt { stages, figures, curves, ..attempt })
+    }
+}
+
+impl Agents {
+    fn config(&self, settings: &Settings) -> Result<Config, Error> {
+        let is_chosen = |name: &str| settings.get("rule").is_some_and(|v| v.to_string() == name);
+        let chosen = RULES.into_iter().find(|(name, _)| is_chosen(name));
+        let rule = chosen.map_or(self.defaults.rule, |(_, rule)| rule);
+        Ok(Config {
+            rule,
+            episodes: settings.count("episodes"),
+            agents: settings.count("agents") as usize,
+            alpha: settings.real("alpha"),
+            gamma: settings.real("gamma"),
+            delta: settings.real("delta"),
+            beta: settings.real("beta"),
+            reward_weight: settings.real("reward-weight"),
+            exploration: exploration(settings, rule)?,
+        })
+    }
+}
+
+fn exploration(settings: &Settings, rule: Rule) -> Result<Exploration, Error> {
+    let asks_for =
+        |schedule, own| settings.choice("schedule") == schedule || settings.is_given(own);
+    match (asks_for("falling", "exploration"), asks_for("constant", "q0")) {
+        (true, false) => Ok(Exploration::Falling { from: settings.real("exploration") }),
+        (false, true) => Ok(Exploration::Constant { q0: settings.real("q0") }),
+        (false, false) => Ok(Config::of(rule).exploration),
+        (true, true) => Err(Error::method(
+            "exploration belongs to the falling schedule and q0 to the constant one; \
+             set those of one schedule only",
+        )),
+    }
+}
+
+fn stages_of(form: &BudgetForm, training: &Training) -> Vec<(String, Vec<usize>)> {
+    let stages =
+        [("execution", Some(&training.execution)), ("best-seen", training.best_seen.as_ref())];
+    let lift = |(name, route): (&str, Option<&bctsp_env::Route>)| {
+        Some((name.to_owned(), form.route(&route?.cycle)))
+    };
+    stages.into_iter().filter_map(lift).collect()
+}
+
+fn figures_of(&Training { episodes, best_episode, steps, .. }: &Training) -> Vec<(String, f64)> {
+    let counts = [("episodes", episodes), ("best-episode", best_episode), ("steps", steps)];
+    counts.map(|(name, count)| (name.to_owned(), count as f64)).into()
+}
+
+fn curves_of(form: &BudgetForm, training: &Training) -> Vec<Curve> {
+    let curve = |name: &str, prize: fn(&Checkpoint) -> Prize| {
+        let point = |at: &Checkpoint| (at.episodes, form.user_prize(prize(at)));
+        Curve { name: name.to_owned(), points: training.checkpoints.iter().map(point).collect() }
+    };
+    vec![curve("execution", |at| at.execution), curve("best-seen", |at| at.best_seen)]
 }
