@@ -68,6 +68,11 @@ impl ProblemBuilder {
         self
     }
 
+    /// The stops' names as they stand, for looking up a start or an end.
+    pub fn stop_names(&self) -> &Names {
+        &self.0.names
+    }
+
     /// Replaces the travel costs.
     pub fn costs(mut self, costs: Costs) -> Self {
         self.0.costs = costs;

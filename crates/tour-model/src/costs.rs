@@ -86,6 +86,11 @@ impl Matrix {
         Self { symmetric: false, ..self }
     }
 
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     /// The costs of the arcs that leave one stop.
     #[inline]
     pub fn row(&self, from: usize) -> &[f64] {

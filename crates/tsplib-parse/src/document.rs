@@ -20,21 +20,21 @@ const PASSED_OVER: [&str; 7] = [
     "ROUTE_COST",
 ];
 
-/// Whether a text opens, within its first lines, with one of the format's keywords.
+/// Whether one of a text's first lines could only be this format's.
 pub fn is_tsplib(text: &str) -> bool {
-    let mut scanner = Scanner::new(text);
-    (0..10).any(|_| {
+    let mut scanner = Scanner::new(&text[..text.floor_char_boundary(1 << 16)]);
+    (0..100).any(|_| {
         scanner.seek_word();
         let (keyword, has_colon) = scanner.keyword();
-        let keyword = keyword.to_ascii_uppercase();
-        scanner.rest_of_line();
-        match keyword.as_str() {
-            "NODE_COORD_SECTION" | "EDGE_WEIGHT_SECTION" | "TOUR_SECTION" => true,
-            "EDGE_WEIGHT_TYPE" | "NODE_SEQUENCE_SECTION" => true,
-            "DIMENSION" => has_colon,
+        let value = scanner.rest_of_line();
+        match keyword.to_ascii_uppercase().as_str() {
+            "NODE_COORD_SECTION" | "EDGE_WEIGHT_SECTION" | "EDGE_WEIGHT_TYPE" => true,
+            "TOUR_SECTION" | "NODE_SEQUENCE_SECTION" => true,
+            "DIMENSION" => has_colon && value.parse::<u64>().is_ok(),
+            "TYPE" => has_colon && ["TSP", "ATSP", "OP", "TOUR"].contains(&value),
             _ => false,
         }
-    }) || text.trim_start().starts_with("COMMENT")
+    })
 }
 
 /// What a file says, before it is checked against itself.

@@ -1,0 +1,112 @@
+//! The block of a sheet that holds a matrix, before it is known which of its edges are labels.
+
+use tour_model::{MAX_MATRIX_STOPS, ProblemError};
+
+use super::cost_table::cost;
+use super::error::{Cause, Fault};
+use super::number::{Numbers, is_number};
+use super::sheet::{Row, Sample, Sheet};
+
+/// A label and a cost for each stop, and the like for rows.
+const MAX_SIDE: usize = MAX_MATRIX_STOPS + 1;
+
+/// Whether a cell is filled with something other than a cost.
+pub(super) fn is_text(cell: &str) -> bool {
+    !is_number(cell) && cost(cell, &mut Numbers::strict(), 0).is_nan()
+}
+
+/// Where a sheet's matrix begins, below any titles and beside any empty columns.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    offset: usize,
+    pub margin: usize,
+}
+
+impl Origin {
+    pub fn find(sample: &Sample) -> Option<Self> {
+        let left = sample.rows.iter().map(Row::indent).min()?;
+        let width =
+            sample.rows.last()?.length().min(sample.rows.iter().map(Row::extent).max()?) - left;
+        let is_title = |row: &&Row| {
+            let opening = row.filled().next().unwrap_or_default();
+            let is_words = is_text(opening) && opening.chars().nth(1).is_some();
+            let filled = row.filled().count();
+            let is_prose = sample.separator == b' ' && filled > width;
+            is_words && (filled + 1 < width || (filled == 1 && row.indent() == left) || is_prose)
+        };
+        let titles = sample.rows.iter().take_while(is_title).count();
+        let table = &sample.rows[titles..];
+        let first = table.first()?;
+        // An empty first column may be a stop that nothing leads to, unless the rest is square.
+        let margin = table.iter().map(Row::indent).min()?;
+        let is_labelled = table.last().is_some_and(|row| is_text(row.cell(margin)));
+        let is_spare =
+            is_labelled || table.iter().enumerate().all(|(at, row)| row.cell(margin + at) == "0");
+        let offset = if titles == 0 { 0 } else { first.offset };
+        Some(Self { offset, margin: if is_spare { margin } else { 0 } })
+    }
+}
+
+/// One row of a grid.
+pub(super) struct Line {
+    pub offset: usize,
+    /// The first cell, which may be a label.
+    pub head: String,
+    /// The other cells up to the last that is filled; empty for the grid's top row.
+    pub costs: Vec<f64>,
+    /// The number of cells, empty ones included.
+    pub length: usize,
+    /// The number of cells up to the last that is filled.
+    pub extent: usize,
+}
+
+pub(super) struct Grid {
+    /// The cells of the first row that is not blank, which may be labels.
+    pub top: Vec<String>,
+    pub lines: Vec<Line>,
+}
+
+impl Grid {
+    pub fn read(sheet: &Sheet, origin: Origin, numbers: &mut Numbers) -> Result<Self, Fault> {
+        let (mut top, mut lines, mut filled) = (Vec::new(), Vec::new(), 0);
+        let mut rows = sheet.rows_from(origin.offset);
+        while let Some(row) = rows.next() {
+            let Row { offset, .. } = *row;
+            let [length, extent] =
+                [row.length(), row.extent()].map(|n| n.saturating_sub(origin.margin));
+            if extent > MAX_SIDE {
+                return Err(Fault::at(offset, ProblemError::MatrixTooLarge));
+            } else if row.indent() < origin.margin.min(row.length()) {
+                let found = row.filled().next().unwrap_or_default();
+                return Err(Fault::expected(offset, "nothing to the left of the matrix", found));
+            } else if extent == 0 && (length < 2 || lines.len() > 2 * MAX_SIDE) {
+                continue;
+            }
+            filled += usize::from(extent > 0);
+            if filled > MAX_SIDE {
+                let rest = std::iter::from_fn(|| rows.next_filled().map(drop)).count();
+                return Err(Cause::NotSquare { rows: filled + rest, columns: extent }.into());
+            }
+            let cells = row.cells().skip(origin.margin).take(extent);
+            let mut costs = Vec::new();
+            if top.is_empty() {
+                top.extend(cells.map(str::to_owned));
+            } else {
+                costs.reserve_exact(extent);
+                costs.extend(cells.skip(1).map(|cell| cost(cell, numbers, offset)));
+            }
+            lines.push(Line {
+                offset,
+                head: row.cell(origin.margin).to_owned(),
+                costs,
+                length,
+                extent,
+            });
+        }
+        Ok(Self { top, lines })
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &Line> + Clone {
+        self.lines.iter().filter(|line| line.extent > 0)
+    }
+}

@@ -1,0 +1,187 @@
+//! JSON values that stay unparsed until asked for, so that no tree is built and each has a place.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use tsplib_parse::excerpt;
+
+use super::error::{Cause, Fault, Place};
+use super::field::Field;
+use super::sheet::trim;
+use super::source::offset_in;
+use super::stops::Record;
+
+/// A valid value within a document.
+#[derive(Clone, Copy)]
+pub(super) struct Json<'a> {
+    pub document: &'a str,
+    pub raw: &'a str,
+}
+
+impl<'a> Json<'a> {
+    pub fn parse(document: &'a str) -> Result<Self, Fault> {
+        let value: &RawValue = serde_json::from_str(document).map_err(|error| {
+            let place = format!(" at line {} column {}", error.line(), error.column());
+            let reason = error.to_string().replace(&place, "");
+            let fault = Fault::from(Cause::Syntax { format: "JSON", reason });
+            Fault { place: Some(Place::Line(error.line())), ..fault.in_column(error.column()) }
+        })?;
+        Ok(Self { document, raw: value.get() })
+    }
+
+    pub fn offset(self) -> usize {
+        offset_in(self.document, self.raw)
+    }
+
+    pub fn error(self, cause: impl Into<Cause>) -> Fault {
+        Fault::at(self.offset(), cause)
+    }
+
+    pub fn expected(self, expected: &'static str) -> Fault {
+        Fault::expected(self.offset(), expected, self.raw.trim_matches('"'))
+    }
+
+    pub fn is_object(self) -> bool {
+        self.raw.starts_with('{')
+    }
+
+    pub fn is_array(self) -> bool {
+        self.raw.starts_with('[')
+    }
+
+    /// Whether this is an array whose first item opens with a character.
+    pub fn is_array_of(self, opening: char) -> bool {
+        self.is_array() && self.raw[1..].trim_start().starts_with(opening)
+    }
+
+    /// A string's trimmed content, nothing for null, and anything else as it is written.
+    #[inline]
+    pub fn text(self) -> Cow<'a, str> {
+        match self.raw.as_bytes() {
+            [b'n', ..] => "".into(),
+            [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => {
+                trim(&self.raw[1..=inside.len()]).into()
+            }
+            [b'"', ..] => {
+                let text = serde_json::from_str::<String>(self.raw);
+                // Half of a surrogate pair is the only failure.
+                trim(text.as_deref().unwrap_or("\u{fffd}")).to_owned().into()
+            }
+            _ => self.raw.into(),
+        }
+    }
+
+    /// Visits the items of an array.
+    pub fn each_item(self, mut visit: impl FnMut(Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        if !self.is_array() {
+            return Err(self.expected("an array"));
+        }
+        self.walk(|_, item| visit(item))
+    }
+
+    /// Visits the members of an object.
+    pub fn each_member(
+        self,
+        mut visit: impl FnMut(&str, Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        if !self.is_object() {
+            return Err(self.expected("an object"));
+        }
+        self.walk(|key, value| visit(&key.map(Self::text).unwrap_or_default(), value))
+    }
+
+    fn walk(self, visit: impl FnMut(Option<Self>, Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let mut fault = None;
+        let walker = Walker { document: self.document, visit, fault: &mut fault };
+        let result = serde_json::Deserializer::from_str(self.raw).deserialize_any(walker);
+        result.map_err(|error| {
+            let reason = error.to_string();
+            fault.unwrap_or_else(|| self.error(Cause::Syntax { format: "JSON", reason }))
+        })
+    }
+
+    /// The members of an object that have these keys, in any case.
+    pub fn members<const N: usize>(self, keys: [&str; N]) -> Result<[Option<Self>; N], Fault> {
+        let mut found = [None; N];
+        self.each_member(|key, value| {
+            match keys.iter().position(|known| known.eq_ignore_ascii_case(key)) {
+                Some(at) if found[at].replace(value).is_some() => Err(value.repeated(key)),
+                _ => Ok(()),
+            }
+        })?;
+        Ok(found)
+    }
+
+    fn repeated(self, key: &str) -> Fault {
+        self.error(Cause::Repeated(format!("the key {:?}", excerpt(key))))
+    }
+
+    /// The fields of a stop: an object, or else just its name.
+    pub fn record(self) -> Result<Record<'a>, Fault> {
+        let mut record = Record { offset: self.offset(), ..Record::default() };
+        if self.is_array() {
+            return Err(self.expected("a stop: an object with its fields, or its name"));
+        } else if !self.is_object() {
+            record.cells[Field::Name] = Some(self.text());
+            return Ok(record);
+        }
+        self.each_member(|key, value| match Field::of(key) {
+            Some(field) if field != Field::Order && (value.is_array() || value.is_object()) => {
+                Err(value.expected("a string or a number").in_column(field.label()))
+            }
+            Some(field) if record.cells[field].replace(value.text()).is_some() => {
+                Err(value.repeated(key))
+            }
+            _ => Ok(()),
+        })?;
+        Ok(record)
+    }
+}
+
+/// Hands each child of an array or object to a closure, and keeps the closure's fault.
+struct Walker<'a, 'f, F> {
+    document: &'a str,
+    visit: F,
+    fault: &'f mut Option<Fault>,
+}
+
+impl<'a, F: FnMut(Option<Json<'a>>, Json<'a>) -> Result<(), Fault>> Walker<'a, '_, F> {
+    #[inline]
+    fn step<E: de::Error>(
+        &mut self,
+        key: Option<&'a RawValue>,
+        value: &'a RawValue,
+    ) -> Result<(), E> {
+        let child = |value: &'a RawValue| Json { document: self.document, raw: value.get() };
+        (self.visit)(key.map(child), child(value)).map_err(|fault| {
+            *self.fault = Some(fault);
+            E::custom("stopped")
+        })
+    }
+}
+
+impl<'a, F: FnMut(Option<Json<'a>>, Json<'a>) -> Result<(), Fault>> Visitor<'a>
+    for Walker<'a, '_, F>
+{
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an array or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.step(None, item)?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<(), A::Error> {
+        while let Some((key, value)) = members.next_entry()? {
+            self.step(Some(key), value)?;
+        }
+        Ok(())
+    }
+}

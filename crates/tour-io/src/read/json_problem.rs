@@ -1,0 +1,216 @@
+//! Problems in JSON: stops, a matrix, both, a road router's table, or GeoJSON.
+
+use tour_model::{MAX_MAGNITUDE, MAX_MATRIX_STOPS, Matrix, Point, ProblemBuilder, ProblemError};
+
+use super::cost_table::{A_COST, CostTable, cost};
+use super::error::{Cause, Fault};
+use super::field::{Field, near_misses};
+use super::geojson;
+use super::json::Json;
+use super::number::Numbers;
+use super::stops::{Record, StopList, Stops};
+
+const SHAPES: &str = "an array of stops or of rows, or an object with \"stops\", \"matrix\", \
+                      \"durations\", \"distances\" or GeoJSON's \"features\"";
+
+/// What a document holds.
+#[derive(Default)]
+pub(super) struct Parts<'a> {
+    pub stops: Option<StopList>,
+    pub table: Option<CostTable>,
+    pub terms: Terms<'a>,
+}
+
+/// What a document says about the problem as a whole.
+#[derive(Default)]
+pub(super) struct Terms<'a> {
+    title: Option<Json<'a>>,
+    budget: Option<Json<'a>>,
+    start: Option<Json<'a>>,
+    end: Option<Json<'a>>,
+}
+
+pub(super) fn read(text: &str) -> Result<Parts<'_>, Fault> {
+    let root = Json::parse(text)?;
+    if root.is_array_of('[') {
+        return Ok(Parts { table: Some(matrix(root)?), ..Parts::default() });
+    } else if root.is_array() {
+        return Ok(Parts { stops: Some(stop_list(root)?), ..Parts::default() });
+    }
+    let [
+        stops,
+        features,
+        kind,
+        crs,
+        costs,
+        durations,
+        distances,
+        sources,
+        destinations,
+        code,
+        rest @ ..,
+    ] = root.members([
+        "stops",
+        "features",
+        "type",
+        "crs",
+        "matrix",
+        "durations",
+        "distances",
+        "sources",
+        "destinations",
+        "code",
+        "name",
+        "budget",
+        "start",
+        "end",
+    ])?;
+    let [title, budget, start, end] = rest;
+    let [costs, durations, distances] =
+        [costs, durations, distances].map(|rows| rows.filter(|rows| rows.raw != "null"));
+    let mut table = costs.or(durations).or(distances).map(matrix).transpose()?;
+    if let Some(table) = &mut table {
+        table.places = router_places(sources, destinations, table.matrix.size())?;
+        if [costs, durations, distances].iter().flatten().count() > 1 {
+            let used = if costs.is_some() { "matrix" } else { "durations" };
+            table.warnings.push(format!("there are several tables; the costs are {used:?}"));
+        }
+    }
+    geojson::expect_degrees(crs)?;
+    let is_geometry =
+        kind.is_some_and(|kind| ["Feature", "Point", "MultiPoint"].contains(&&*kind.text()));
+    let stops = match (stops, features) {
+        (Some(stops), _) => Some(stop_list(stops)?),
+        (None, Some(features)) => Some(points(features)?),
+        (None, None) if is_geometry => Some(points(root)?),
+        (None, None) if table.is_some() => None,
+        (None, None) => {
+            let failure = code.map(|code| Cause::RouterFailed(tsplib_parse::excerpt(code.raw)));
+            return Err(failure.unwrap_or(Cause::Unrecognised(SHAPES)).into());
+        }
+    };
+    Ok(Parts { stops, table, terms: Terms { title, budget, start, end } })
+}
+
+impl Terms<'_> {
+    pub fn apply(self, mut builder: ProblemBuilder) -> Result<ProblemBuilder, Fault> {
+        if let Some(title) = self.title {
+            builder = builder.title(title.text());
+        }
+        if let Some(budget) = self.budget.filter(|budget| budget.raw != "null") {
+            let value = budget.text().parse().ok().filter(|v| (0.0..=MAX_MAGNITUDE).contains(v));
+            let fault = || budget.expected("a number from 0 to 1e100").in_column("budget");
+            builder = builder.budget(Some(value.ok_or_else(fault)?));
+        }
+        let names = builder.stop_names().clone();
+        let stop = |name: Json| match name.raw {
+            "null" => Ok(None),
+            _ => names.find(&name.text()).map(Some).map_err(|unknown| name.error(unknown)),
+        };
+        if let Some(start) = self.start.map(stop).transpose()? {
+            builder = builder.start(start).end(start);
+        }
+        if let Some(end) = self.end.map(stop).transpose()? {
+            builder = builder.end(end);
+        }
+        Ok(builder)
+    }
+}
+
+/// Adds a stop. The first one's keys stand for all in the warnings.
+fn push(stops: &mut Stops, record: &Record, fields: Option<Json>) -> Result<(), Fault> {
+    if let Some(fields) = fields.filter(|fields| stops.size() == 0 && fields.is_object()) {
+        let mut keys = Vec::new();
+        fields.each_member(|key, _| {
+            keys.push(key.to_owned());
+            Ok(())
+        })?;
+        stops.warnings.extend(near_misses(keys.iter().map(String::as_str)));
+    }
+    stops.push(record, &mut Numbers::strict())
+}
+
+fn stop_list(list: Json) -> Result<StopList, Fault> {
+    let mut stops = Stops::new(list.document);
+    list.each_item(|stop| push(&mut stops, &stop.record()?, Some(stop)))?;
+    stops.finish()
+}
+
+/// The stops of an array of features, or of one.
+fn points(features: Json) -> Result<StopList, Fault> {
+    let (mut stops, mut others) = (Stops::new(features.document), 0);
+    let mut add = |feature| {
+        let visit = &mut |record: &Record, properties| push(&mut stops, record, properties);
+        others += usize::from(!geojson::each_point(feature, visit)?);
+        Ok(())
+    };
+    if features.is_array() { features.each_item(add) } else { add(features) }?;
+    if others > 0 {
+        stops.warnings.push(format!("only points are stops; lines and areas left out: {others}"));
+    }
+    stops.finish()
+}
+
+fn matrix(rows: Json) -> Result<CostTable, Fault> {
+    let (mut cells, mut count, mut width) = (Vec::new(), 0, 0);
+    let numbers = &mut Numbers::strict();
+    rows.each_item(|row| {
+        let mut column = 0;
+        row.each_item(|cell| {
+            let value = if column == count { 0.0 } else { cost(&cell.text(), numbers, 0) };
+            column += 1;
+            if value.is_nan() {
+                return Err(cell
+                    .expected(A_COST)
+                    .in_column(format!("{column} of row {}", count + 1)));
+            } else if column > MAX_MATRIX_STOPS {
+                return Err(cell.error(ProblemError::MatrixTooLarge));
+            }
+            // Rows past the square are only counted.
+            cells.extend((count == 0 || count < width).then_some(value));
+            Ok(())
+        })?;
+        if count == 0 {
+            width = column;
+        } else if column != width {
+            return Err(row.error(Cause::MatrixRow {
+                row: count + 1,
+                expected: width,
+                found: column,
+            }));
+        }
+        count += 1;
+        Ok(())
+    })?;
+    if count != width {
+        return Err(rows.error(Cause::NotSquare { rows: count, columns: width }));
+    }
+    Ok(CostTable::new(Matrix::new(count, cells)?, None))
+}
+
+/// Where a router snapped its sources to, if it says so for each row.
+fn router_places(
+    sources: Option<Json>,
+    destinations: Option<Json>,
+    size: usize,
+) -> Result<Option<Vec<Point>>, Fault> {
+    let [from, to] = [sources, destinations].map(|list| list.and_then(locations));
+    match (from, to, destinations) {
+        (Some(from), Some(to), Some(list)) if from != to => Err(list.error(Cause::UnequalEnds)),
+        (from, ..) => Ok(from.filter(|places| places.len() == size)),
+    }
+}
+
+/// Routers differ in what they say of a waypoint, so what cannot be read is passed over.
+fn locations(waypoints: Json) -> Option<Vec<Point>> {
+    let mut places = Vec::new();
+    let walk = waypoints.each_item(|waypoint| {
+        let [location] = waypoint.members(["location"])?;
+        let mut record = Record::default();
+        geojson::locate(&mut record, location.unwrap_or(waypoint))?;
+        let degrees = |field| record.number(field, &mut Numbers::strict());
+        places.push([degrees(Field::Latitude)?, degrees(Field::Longitude)?, 0.0]);
+        Ok(())
+    });
+    walk.ok().map(|()| places)
+}

@@ -1,0 +1,184 @@
+//! Numbers as spreadsheets write them: either decimal mark, grouped digits, currency signs.
+//!
+//! Only a number such as `1,234` or `1.234` has two readings. The file's other numbers decide.
+
+use tsplib_parse::excerpt;
+
+use super::error::{Cause, Fault};
+
+/// One of the two characters that may be a decimal mark, or else separate thousands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Point,
+    Comma,
+}
+
+impl Mark {
+    fn other(self) -> Self {
+        if self == Self::Point { Self::Comma } else { Self::Point }
+    }
+
+    fn sign(self) -> char {
+        if self == Self::Point { '.' } else { ',' }
+    }
+}
+
+/// What a number measures, as far as that bears on its spelling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quantity {
+    /// Never in the thousands.
+    Angle,
+    /// Often has three decimals, and seldom grouped digits.
+    Coordinate,
+    /// A cost, a prize or a time.
+    Amount,
+}
+
+/// Reads the numbers of one file, and notes what they show about its decimal mark.
+#[derive(Default)]
+pub(super) struct Numbers {
+    /// Whether only a programming language's spelling is allowed.
+    is_strict: bool,
+    /// Whether a point is decimal unless something shows otherwise.
+    favours_point: bool,
+    /// The mark that is known to separate thousands.
+    grouping: Option<Mark>,
+    /// For each mark, whether some number can only have it as its decimal mark.
+    is_decimal: [bool; 2],
+    /// For each mark, the first number with two readings, and its offset.
+    doubtful: [Option<(String, usize)>; 2],
+}
+
+impl Numbers {
+    pub fn strict() -> Self {
+        Self { is_strict: true, ..Self::default() }
+    }
+
+    /// Runs a reader that takes doubtful marks as decimal, and again if they prove not to be.
+    pub fn settled<T>(
+        favours_point: bool,
+        reader: impl Fn(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut numbers = Self { favours_point, ..Self::default() };
+        let first_reading = reader(&mut numbers)?;
+        let decimal = match numbers.is_decimal {
+            [true, false] => Some(Mark::Point),
+            [false, true] => Some(Mark::Comma),
+            [false, false] if numbers.favours_point && numbers.doubtful[0].is_some() => {
+                Some(Mark::Point)
+            }
+            _ => None,
+        };
+        match (decimal.map(Mark::other), numbers.doubtful) {
+            (Some(mark), doubtful) if doubtful[mark as usize].is_some() => {
+                drop(first_reading);
+                reader(&mut Self { grouping: Some(mark), ..Self::default() })
+            }
+            (None, [_, Some((number, offset))] | [Some((number, offset)), _]) => {
+                Err(Fault::at(offset, Cause::AmbiguousNumber(excerpt(&number))))
+            }
+            _ => Ok(first_reading),
+        }
+    }
+
+    /// The value of a trimmed cell at an offset, if it is a number; infinity and NaN are.
+    #[inline]
+    pub fn parse(&mut self, cell: &str, quantity: Quantity, offset: usize) -> Option<f64> {
+        let bytes = cell.as_bytes();
+        match fast_float2::parse(bytes) {
+            Ok(value) if self.is_strict => Some(value),
+            Ok(value) if bytes.len() > 4 && bytes[bytes.len() - 4] == b'.' => {
+                Some(self.with_one_mark(value, cell, Mark::Point, quantity, offset))
+            }
+            Ok(value) => {
+                self.is_decimal[0] = self.is_decimal[0] || bytes.contains(&b'.');
+                Some(value)
+            }
+            Err(_) if self.is_strict => None,
+            Err(_) => self.parse_local(cell, quantity, offset),
+        }
+    }
+
+    /// The value of a number with a single mark, given its value if that mark is decimal.
+    fn with_one_mark(
+        &mut self,
+        value: f64,
+        number: &str,
+        mark: Mark,
+        quantity: Quantity,
+        offset: usize,
+    ) -> f64 {
+        let could_be_grouped = quantity != Quantity::Angle
+            && matches!(
+                number.as_bytes(),
+                [.., b'.' | b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']
+            )
+            && (1.0..1000.0).contains(&value.abs());
+        if !could_be_grouped {
+            self.is_decimal[mark as usize] = true;
+        } else if self.grouping == Some(mark) {
+            return (value * 1000.0).round();
+        } else {
+            self.favours_point |= mark == Mark::Point && quantity == Quantity::Coordinate;
+            self.doubtful[mark as usize].get_or_insert_with(|| (number.to_owned(), offset));
+        }
+        value
+    }
+
+    fn parse_local(&mut self, cell: &str, quantity: Quantity, offset: usize) -> Option<f64> {
+        let mut plain = Plain::default();
+        // The common case first: a decimal comma, and nothing else unusual.
+        if let Some(value) = plain.respell(cell.bytes().map(|b| if b == b',' { b'.' } else { b })) {
+            return Some(self.with_one_mark(value, cell, Mark::Comma, quantity, offset));
+        }
+        let unsigned = cell.trim_start_matches(['-', '−']);
+        let sign =
+            if cell[..cell.len() - unsigned.len()].chars().count() == 1 { -1.0 } else { 1.0 };
+        let is_unit = |c: char| c.is_whitespace() || "$€£¥₹°".contains(c);
+        let number = if sign < 0.0 { unsigned } else { cell }.trim_matches(is_unit);
+        if number.len() < cell.len() && !number.starts_with(['-', '−']) {
+            return Some(sign * self.parse(number, quantity, offset)?);
+        }
+        let (value, decimal) = [Mark::Point, Mark::Comma]
+            .into_iter()
+            .find_map(|decimal| Some((plain.ungroup(cell, decimal)?, decimal)))?;
+        self.is_decimal[decimal as usize] |= cell.contains(['.', ',']);
+        Some(value)
+    }
+}
+
+/// Room to respell a number the plain way, without allocating.
+struct Plain([u8; 64]);
+
+impl Default for Plain {
+    fn default() -> Self {
+        Self([0; 64])
+    }
+}
+
+impl Plain {
+    fn respell(&mut self, bytes: impl Iterator<Item = u8>) -> Option<f64> {
+        let mut length = 0;
+        for byte in bytes {
+            *self.0.get_mut(length)? = byte;
+            length += 1;
+        }
+        fast_float2::parse(&self.0[..length]).ok()
+    }
+
+    /// The value of a number whose whole part is in groups of three digits.
+    fn ungroup(&mut self, number: &str, decimal: Mark) -> Option<f64> {
+        let (whole, fraction) = number.split_once(decimal.sign()).unwrap_or((number, ""));
+        let separates =
+            |c: char| c == decimal.other().sign() || c.is_whitespace() || "'’".contains(c);
+        let mut sizes = whole.split(separates).map(str::len);
+        let is_grouped = (1..=3).contains(&sizes.next()?) && sizes.all(|size| size == 3);
+        let digits = whole.split(separates).flat_map(str::bytes);
+        is_grouped.then(|| self.respell(digits.chain([b'.']).chain(fraction.bytes())))?
+    }
+}
+
+/// Whether a trimmed cell is a number under some reading.
+pub(super) fn is_number(cell: &str) -> bool {
+    Numbers::default().parse(cell, Quantity::Angle, 0).is_some()
+}
