@@ -89,11 +89,14 @@ impl Neighbours {
         if graph.is_symmetric() {
             return Self::nearest(graph, count, limits);
         }
-        Self::by_scanning(graph, count, limits, |node, other| graph.weight(other, node))
+        Self::from_fn(graph.size(), limits, |node, list| {
+            scan(graph, node, count, list, |other| graph.weight(other, node));
+        })
     }
 
-    /// The `count` nearest nodes, and where there are coordinates at least `per_quadrant` in each
-    /// quadrant around the node. The latter link clusters that the nearest alone leave apart.
+    /// The `count` nearest nodes, and at least `per_quadrant` in each quadrant around the node,
+    /// which link clusters that the nearest alone leave apart. Without coordinates, the weights
+    /// tell which nodes lie in one direction.
     pub fn surrounding(
         graph: &Graph,
         count: usize,
@@ -101,8 +104,11 @@ impl Neighbours {
         limits: &Limits,
     ) -> Option<Self> {
         let Some(positions) = graph.positions() else {
-            return Self::by_scanning(graph, count, limits, |node, other| {
-                graph.weight(node, other)
+            return Self::from_fn(graph.size(), limits, |node, list| {
+                scan(graph, node, count, list, |other| graph.weight(node, other));
+                if per_quadrant > 0 {
+                    add_unshadowed(graph, node, per_quadrant, list);
+                }
             });
         };
         let stops =
@@ -135,29 +141,6 @@ impl Neighbours {
         })
     }
 
-    fn by_scanning(
-        graph: &Graph,
-        count: usize,
-        limits: &Limits,
-        weight: impl Fn(usize, usize) -> Distance + Sync,
-    ) -> Option<Self> {
-        Self::from_fn(graph.size(), limits, |node, list| {
-            let mut reach = if count == 0 { Distance::ZERO } else { graph.forbidden() };
-            // Each scan begins after its own node, so that ties spread over all nodes.
-            for other in (node + 1..graph.size()).chain(0..node) {
-                let weight = weight(node, other);
-                if weight < reach && Some(other) != graph.hub() {
-                    list.truncate(count - 1);
-                    let rank = list.partition_point(|entry| entry.weight() <= weight);
-                    list.insert(rank, Neighbour::new(other, weight));
-                    if list.len() == count {
-                        reach = list[count - 1].weight();
-                    }
-                }
-            }
-        })
-    }
-
     /// The number of nodes.
     pub fn size(&self) -> usize {
         self.offsets.len() - 1
@@ -168,6 +151,59 @@ impl Neighbours {
     pub fn of(&self, node: usize) -> &[Neighbour] {
         &self.entries[self.offsets[node] as usize..self.offsets[node + 1] as usize]
     }
+}
+
+/// The stops other than `node`, beginning after it so that ties spread over all nodes.
+fn others(graph: &Graph, node: usize) -> impl Iterator<Item = usize> {
+    (node + 1..graph.size()).chain(0..node).filter(|&other| Some(other) != graph.hub())
+}
+
+/// Lists the `count` stops of least weight.
+fn scan(
+    graph: &Graph,
+    node: usize,
+    count: usize,
+    list: &mut Vec<Neighbour>,
+    weight: impl Fn(usize) -> Distance,
+) {
+    let mut reach = if count == 0 { Distance::ZERO } else { graph.forbidden() };
+    others(graph, node).for_each(|other| {
+        let weight = weight(other);
+        if weight < reach {
+            list.truncate(count - 1);
+            let rank = list.partition_point(|entry| entry.weight() <= weight);
+            list.insert(rank, Neighbour::new(other, weight));
+            if list.len() == count {
+                reach = list[count - 1].weight();
+            }
+        }
+    });
+}
+
+/// Adds the nearest stops that lie behind fewer than `depth` of those so added. One stop lies
+/// behind another if going there first brings it nearer by over half of the way gone.
+fn add_unshadowed(graph: &Graph, node: usize, depth: usize, list: &mut Vec<Neighbour>) {
+    let entries =
+        others(graph, node).map(|other| (Neighbour::new(other, graph.weight(node, other)), 0));
+    let mut lit: Vec<(Neighbour, usize)> =
+        entries.filter(|(entry, _)| entry.weight() < graph.forbidden()).collect();
+    for _ in 0..5 * depth {
+        // A stop at no distance lies in no direction.
+        let apart = lit.iter().map(|&(entry, _)| entry).filter(|entry| entry.weight > 0);
+        let Some(nearest) = apart.min_by_key(|entry| entry.weight()) else { break };
+        if !list.contains(&nearest) {
+            list.push(nearest);
+        }
+        let mut kept = 0;
+        for at in 0..lit.len() {
+            let (entry, shadows) = lit[at];
+            let nearer_by = entry.weight() - graph.weight(nearest.node(), entry.node());
+            lit[kept] = (entry, shadows + usize::from(nearer_by * 2 > nearest.weight()));
+            kept += usize::from(lit[kept].1 < depth && entry != nearest);
+        }
+        lit.truncate(kept);
+    }
+    list.sort_by_key(|entry| entry.weight());
 }
 
 /// Four boxes that turn around `centre` like a pinwheel, so that none holds the centre itself.

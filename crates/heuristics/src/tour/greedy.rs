@@ -1,12 +1,16 @@
 //! Tours built from the lightest edges first, by joining fragments until one is left.
 
 use rand::RngExt;
-use tour_model::{Distance, FixedEdges, Graph, KdTree, Neighbours, Point, Random};
+use rand::seq::SliceRandom;
+use rayon::slice::ParallelSliceMut;
+use tour_model::{Distance, FixedEdges, Graph, KdTree, Limits, Point, Random};
+
+use super::terrain::Terrain;
 
 const NONE: u32 = u32::MAX;
 
 /// Paths that cover the nodes; a lone node is one too.
-pub(super) struct Fragments<'a> {
+struct Fragments<'a> {
     graph: &'a Graph,
     /// Each node's successor and predecessor, or without direction its partners, first slot first.
     links: Vec<[u32; 2]>,
@@ -16,7 +20,7 @@ pub(super) struct Fragments<'a> {
 
 impl<'a> Fragments<'a> {
     /// The fixed edges alone, less one if they close a loop.
-    pub fn new(graph: &'a Graph, fixed: &FixedEdges) -> Self {
+    fn new(graph: &'a Graph, fixed: &FixedEdges) -> Self {
         let size = graph.size();
         let mut fragments =
             Self { graph, links: vec![[NONE; 2]; size], far_end: (0..size as u32).collect() };
@@ -34,35 +38,33 @@ impl<'a> Fragments<'a> {
 
     /// Adds an edge, unless it would branch or close a loop.
     #[inline]
-    pub fn join(&mut self, from: usize, to: usize) {
-        let Some((out, into)) = self.free_slot(from, 0).zip(self.free_slot(to, 1)) else { return };
+    fn try_join(&mut self, from: usize, to: usize) -> bool {
+        let slots = self.free_slot(from, 0).zip(self.free_slot(to, 1));
         let (head, tail) = (self.far_end[from], self.far_end[to]);
-        if head as usize != to {
-            (self.links[from][out], self.links[to][into]) = (to as u32, from as u32);
-            (self.far_end[head as usize], self.far_end[tail as usize]) = (tail, head);
-        }
+        let Some((out, into)) = slots.filter(|_| head as usize != to) else { return false };
+        (self.links[from][out], self.links[to][into]) = (to as u32, from as u32);
+        (self.far_end[head as usize], self.far_end[tail as usize]) = (tail, head);
+        true
+    }
+
+    fn join(&mut self, from: usize, to: usize) {
+        self.try_join(from, to);
     }
 
     /// Chains the fragments into a tour: from the one at `first`, always to the nearest free end.
-    pub fn chain(
-        &self,
-        first: usize,
-        neighbours: Option<&Neighbours>,
-        positions: Option<&[Point]>,
-    ) -> Vec<usize> {
+    fn chain(&self, first: usize, terrain: &Terrain<'_>) -> Vec<usize> {
         let size = self.graph.size();
         let is_entry = |&node: &usize| self.free_slot(node, 1).is_some();
         let entries: Vec<usize> = (first..size).chain(0..first).filter(is_entry).collect();
         let mut entry = entries.first().copied();
-        let mut open = OpenEnds::new(self.graph, entries, positions);
+        let mut open = OpenEnds::new(self.graph, entries, terrain.positions.as_deref());
         let mut order = Vec::with_capacity(size);
         while let Some(head) = entry {
             let tail = self.far_end[head] as usize;
             self.walk(head, &mut order);
             open.close(head);
             open.close(tail);
-            let listed = neighbours.into_iter().flat_map(|neighbours| neighbours.of(tail));
-            let mut listed = listed.map(|to| to.node()).filter(|&to| Some(to) != self.graph.hub());
+            let mut listed = terrain.nearby(tail).map(|(to, _)| to);
             entry = listed.find(|&to| open.is_open(to)).or_else(|| open.nearest(tail));
         }
         order
@@ -132,47 +134,55 @@ impl<'a> OpenEnds<'a> {
     }
 }
 
-/// The greedy-edge tour over the listed edges.
-pub(super) fn greedy_tour(
-    graph: &Graph,
-    fixed: &FixedEdges,
-    neighbours: &Neighbours,
-    positions: Option<&[Point]>,
-) -> Vec<usize> {
-    const LIGHTEST: usize = 5;
-    let mut edges: Vec<(Distance, u32, u32)> = Vec::new();
-    for from in 0..graph.size() {
-        let listed = neighbours.of(from).iter().filter(|to| Some(to.node()) != graph.hub());
-        edges.extend(listed.take(LIGHTEST).map(|to| (to.weight(), from as u32, to.node() as u32)));
+/// A tour with the fixed edges that otherwise follows the nodes' numbers. It takes no time.
+pub(super) fn tour_by_number(graph: &Graph, fixed: &FixedEdges) -> Vec<usize> {
+    let fragments = Fragments::new(graph, fixed);
+    let mut order = Vec::with_capacity(graph.size());
+    for node in (0..graph.size()).filter(|&node| fragments.free_slot(node, 1).is_some()) {
+        if !graph.is_symmetric() || node <= fragments.far_end[node] as usize {
+            fragments.walk(node, &mut order);
+        }
     }
-    rayon::slice::ParallelSliceMut::par_sort_unstable(&mut edges[..]);
-    let mut fragments = Fragments::new(graph, fixed);
-    edges.iter().for_each(|&(_, from, to)| fragments.join(from as usize, to as usize));
-    fragments.chain(0, Some(neighbours), positions)
+    order
+}
+
+/// The tour that takes the `favoured` edges and then the lightest candidates wherever they fit,
+/// unless a limit cuts in.
+pub(super) fn greedy_tour(
+    terrain: &Terrain<'_>,
+    favoured: &[(usize, usize)],
+    limits: &Limits,
+) -> Option<Vec<usize>> {
+    let mut fragments = Fragments::new(terrain.graph, terrain.fixed);
+    favoured.iter().for_each(|&(from, to)| fragments.join(from, to));
+    // Most nodes are served by their first few candidates, so the rest need never be sorted.
+    for ranks in [0..2, 2..5, 5..usize::MAX] {
+        let mut edges: Vec<(Distance, u32, u32)> = Vec::new();
+        for from in (0..terrain.graph.size()).filter(|&from| fragments.free_slot(from, 0).is_some())
+        {
+            let listed = terrain.nearby(from).take(ranks.end).skip(ranks.start);
+            let open = listed.filter(|&(to, _)| fragments.free_slot(to, 1).is_some());
+            edges.extend(open.map(|(to, weight)| (weight, from as u32, to as u32)));
+        }
+        edges.par_sort_unstable();
+        edges.iter().for_each(|&(_, from, to)| fragments.join(from as usize, to as usize));
+        if limits.is_reached() {
+            return None;
+        }
+    }
+    Some(fragments.chain(0, terrain))
 }
 
 /// A fair tour that differs with each call: nodes in random order each take their nearest partner.
-pub(super) fn random_tour(
-    graph: &Graph,
-    fixed: &FixedEdges,
-    neighbours: &Neighbours,
-    positions: Option<&[Point]>,
-    random: &mut Random,
-) -> Vec<usize> {
-    let mut fragments = Fragments::new(graph, fixed);
-    let mut nodes: Vec<u32> = (0..graph.size() as u32).collect();
-    rand::seq::SliceRandom::shuffle(&mut nodes[..], random);
-    for &from in nodes.iter().chain(&nodes) {
-        let (from, links) = (from as usize, fragments.links[from as usize]);
-        if fragments.free_slot(from, 0).is_none() {
-            continue;
-        }
-        for to in neighbours.of(from).iter().filter(|to| Some(to.node()) != graph.hub()) {
-            fragments.join(from, to.node());
-            if fragments.links[from] != links {
-                break;
-            }
+pub(super) fn random_tour(terrain: &Terrain<'_>, random: &mut Random) -> Vec<usize> {
+    let size = terrain.graph.size();
+    let mut fragments = Fragments::new(terrain.graph, terrain.fixed);
+    let mut nodes: Vec<u32> = (0..size as u32).collect();
+    nodes.shuffle(random);
+    for from in nodes.iter().chain(&nodes).map(|&from| from as usize) {
+        if fragments.free_slot(from, 0).is_some() {
+            terrain.nearby(from).any(|(to, _)| fragments.try_join(from, to));
         }
     }
-    fragments.chain(random.random_range(0..graph.size()), Some(neighbours), positions)
+    fragments.chain(random.random_range(0..size), terrain)
 }

@@ -134,7 +134,7 @@ impl<'a> LocalSearch<'a> {
     }
 
     /// What removing an edge saves, unless it is fixed.
-    #[inline]
+    #[inline(always)]
     fn saving(&self, from: usize, to: usize) -> Option<Distance> {
         (!self.fixed.contains(from, to)).then(|| self.graph.weight(from, to))
     }

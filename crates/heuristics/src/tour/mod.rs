@@ -1,13 +1,20 @@
-//! The search for the shortest tour.
+//! The search for the shortest tour, and the parts of it that other searches reuse.
 
+mod assignment;
+mod crossover;
 mod cycle;
 mod greedy;
 mod local_search;
 mod nearest_neighbour;
+mod regions;
+mod rounds;
 mod search;
+mod terrain;
 mod trial_path;
+mod two_level;
 
 pub use cycle::{ArrayCycle, Cycle};
 pub use local_search::LocalSearch;
 pub use nearest_neighbour::nearest_neighbour;
 pub use search::{search, search_briefly};
+pub use two_level::TwoLevelCycle;

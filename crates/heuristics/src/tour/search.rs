@@ -1,21 +1,40 @@
-//! The search from start to finish.
+//! The search from start to finish: a first tour at once, then rounds of crossover.
 
-use tour_model::{Distance, Limits, Neighbours, Outcome, Progress, TourForm, stream};
+use tour_model::{
+    Distance, FixedEdges, Graph, KdTree, Limits, Outcome, Progress, TourForm, derive_seed,
+};
 
-use super::greedy::{greedy_tour, random_tour};
-use super::{ArrayCycle, Cycle, LocalSearch};
+use super::assignment::reduce;
+use super::crossover::breed;
+use super::greedy::{greedy_tour, tour_by_number};
+use super::regions::{REGION_SIZE, breed_by_region};
+use super::rounds::Rounds;
+use super::terrain::Terrain;
 
-/// Looks for the shortest cycle.
+/// From this size on, numbering near nodes alike saves more cache misses than it costs.
+const RENUMBERED_SIZE: usize = 2000;
+
+/// Up to this size, whole tours are bred; past it, regions.
+const WHOLE_SIZE: usize = 150_000;
+
+/// Steps in a Lin-Kernighan chain on the best tour.
+const DEEP: usize = 10;
+
+/// Looks for the shortest cycle, and returns none longer than `initial`.
+///
+/// It runs to the deadline if there is one, and otherwise stops by a count of work. Unless a limit
+/// cuts in, the answer depends on the seed alone, not on the threads.
 pub fn search(
     form: &TourForm,
     initial: Option<Vec<usize>>,
     seed: u64,
     limits: &Limits,
 ) -> Outcome<Distance> {
-    search_briefly(form, initial, seed, 1.0, limits)
+    Search { form, seed, effort: 1.0, limits }.run(initial)
 }
 
-/// As [`search`], with `effort` times its usual work, however much time there is.
+/// As [`search`], with `effort` times its usual work however much time there is. At an effort
+/// of 0 it returns the first local optimum.
 pub fn search_briefly(
     form: &TourForm,
     initial: Option<Vec<usize>>,
@@ -23,31 +42,105 @@ pub fn search_briefly(
     effort: f64,
     limits: &Limits,
 ) -> Outcome<Distance> {
-    let (graph, fixed) = (form.graph(), form.fixed());
-    let Some(neighbours) = Neighbours::surrounding(graph, 5, 1, limits) else {
-        return Outcome::unproved(initial, limits.stop_reason());
-    };
-    let positions = graph.positions();
-    let mut best =
-        initial.unwrap_or_else(|| greedy_tour(graph, fixed, &neighbours, positions.as_deref()));
-    let (mut search, mut random) =
-        (LocalSearch::new(graph, fixed, &neighbours, 10), stream(seed, &[]));
-    let mut order = best.clone();
-    for _ in 0..=(200.0 * effort) as usize {
-        let mut cycle = ArrayCycle::new(&order);
-        order.iter().for_each(|&node| search.wake(node));
-        search.optimise(&mut cycle, limits);
-        order = cycle.order_from(0);
-        if graph.cycle_length(&order) <= graph.cycle_length(&best) {
-            best = order;
-        }
-        if form.admits(&best) {
-            limits.report(Progress::Length(form.user_length(graph.cycle_length(&best))));
-        }
-        if limits.is_reached() {
-            break;
-        }
-        order = random_tour(graph, fixed, &neighbours, positions.as_deref(), &mut random);
+    Search { form, seed, effort, limits: &limits.counting_work() }.run(initial)
+}
+
+struct Search<'a> {
+    form: &'a TourForm,
+    seed: u64,
+    effort: f64,
+    limits: &'a Limits,
+}
+
+/// The form as the search sees it, in which every valid tour is shorter by `offset`.
+struct View<'a> {
+    graph: &'a Graph,
+    fixed: &'a FixedEdges,
+    offset: Distance,
+    /// Edges for the first tour.
+    favoured: &'a [(usize, usize)],
+}
+
+impl Search<'_> {
+    fn run(&self, initial: Option<Vec<usize>>) -> Outcome<Distance> {
+        let (graph, fixed) = (self.form.graph(), self.form.fixed());
+        let initial = initial.filter(|cycle| self.form.admits(cycle));
+        let plain = View { graph, fixed, offset: Distance::ZERO, favoured: &[] };
+        let cycle = if graph.size() <= 3 {
+            self.better_direction(tour_by_number(graph, fixed))
+        } else if self.limits.is_reached() {
+            self.improve(&plain, initial)
+        } else if !graph.is_symmetric() {
+            let reduction = reduce(graph, fixed, &self.limits.share(0.2));
+            let (graph, offset) = (&reduction.graph, reduction.offset);
+            self.improve(&View { graph, offset, favoured: &reduction.arcs, fixed }, initial)
+        } else if let Some(positions) =
+            graph.positions().filter(|_| graph.size() >= RENUMBERED_SIZE)
+        {
+            let labels: Vec<usize> =
+                KdTree::new(positions.into_iter().enumerate()).order().collect();
+            let mut numbers = vec![0; labels.len()];
+            labels.iter().enumerate().for_each(|(number, &node)| numbers[node] = number);
+            let translate =
+                |cycle: Vec<usize>, to: &[usize]| cycle.into_iter().map(|node| to[node]).collect();
+            let view =
+                View { graph: &graph.subgraph(&labels), fixed: &fixed.within(&labels), ..plain };
+            translate(self.improve(&view, initial.map(|cycle| translate(cycle, &numbers))), &labels)
+        } else {
+            self.improve(&plain, initial)
+        };
+        Outcome::unproved(
+            Some(cycle).filter(|cycle| self.form.admits(cycle)),
+            self.limits.stop_reason(),
+        )
     }
-    Outcome::unproved(Some(best).filter(|best| form.admits(best)), limits.stop_reason())
+
+    fn better_direction(&self, cycle: Vec<usize>) -> Vec<usize> {
+        let reversed: Vec<usize> = cycle.iter().rev().copied().collect();
+        let length = |cycle| self.form.graph().cycle_length(cycle);
+        if self.form.admits(&reversed) && length(&reversed) < length(&cycle) {
+            reversed
+        } else {
+            cycle
+        }
+    }
+
+    fn improve(&self, view: &View<'_>, initial: Option<Vec<usize>>) -> Vec<usize> {
+        let (graph, limits) = (view.graph, self.limits);
+        let report = |length: Distance| {
+            if length < graph.forbidden() {
+                limits.report(Progress::Length(self.form.user_length(length + view.offset)));
+            }
+        };
+        let terrain = Terrain::new(graph, view.fixed, limits);
+        let greedy =
+            terrain.as_ref().and_then(|terrain| greedy_tour(terrain, view.favoured, limits));
+        let starts = [initial, greedy].into_iter().flatten();
+        let mut best = starts
+            .min_by_key(|cycle| graph.cycle_length(cycle))
+            .unwrap_or_else(|| tour_by_number(graph, view.fixed));
+        let mut length = graph.cycle_length(&best);
+        report(length);
+        let Some(terrain) = terrain else { return best };
+
+        let map = terrain.positions.as_deref().filter(|_| graph.size() > WHOLE_SIZE);
+        let at_once = if map.is_some() { REGION_SIZE } else { graph.size() };
+        let mut rounds = Rounds::new(graph.size(), at_once, self.effort, limits);
+        for round in 0.. {
+            if !limits.is_reached() {
+                best = terrain.descend(&best, DEEP, limits);
+            }
+            let before = std::mem::replace(&mut length, graph.cycle_length(&best));
+            report(length);
+            let Some(count) = rounds.next(length < before) else { break };
+            let seed = derive_seed(self.seed, &[round]);
+            best = match map {
+                Some(map) => {
+                    breed_by_region(&terrain, map, best, count, [seed, round], limits, &report)
+                }
+                None => breed(&terrain, &best, count, seed, limits, &report),
+            };
+        }
+        best
+    }
 }

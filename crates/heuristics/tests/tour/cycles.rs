@@ -1,4 +1,4 @@
-use heuristics::tour::{ArrayCycle, Cycle};
+use heuristics::tour::{ArrayCycle, Cycle, TwoLevelCycle};
 use rand::RngExt;
 use tour_model::stream;
 
@@ -25,5 +25,6 @@ fn follows_a_plain_vector<C: Cycle>(size: usize, new: impl Fn(&[usize]) -> C) {
 fn flips_match_reversing_a_vector() {
     for size in [1, 2, 3, 4, 5, 17, 64, 1000] {
         follows_a_plain_vector(size, ArrayCycle::new);
+        follows_a_plain_vector(size, TwoLevelCycle::new);
     }
 }
