@@ -1,1 +1,3 @@
-//! Writing routes to files.
+//! Every way out.
+
+pub mod text;
