@@ -1,10 +1,15 @@
 //! A sweep with every name resolved: plain data, which needs no instance file and no registry.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tourlab::model::Names;
 
 use crate::Case;
+
+/// The most runs that a sweep may have.
+pub(crate) const MAX_RUNS: u64 = 100_000_000;
 
 /// All the runs that a config asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +27,30 @@ pub(crate) struct Instance {
     pub stops: usize,
     /// Of the problem as read, so that line ends and compression do not count.
     pub sha256: String,
+    pub names: StopNames,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum StopNames {
+    CountedFrom(usize),
+    Listed(Vec<String>),
+}
+
+impl StopNames {
+    pub fn of(names: &Names) -> Self {
+        let all = || (0..names.size()).map(|stop| names.get(stop));
+        let counts = |&first: &usize| all().zip(first..).all(|(name, n)| name == n.to_string());
+        let listed = || Self::Listed(all().map(Cow::into_owned).collect());
+        [0, 1].into_iter().find(counts).map_or_else(listed, Self::CountedFrom)
+    }
+
+    pub fn get(&self, stop: usize) -> Cow<'_, str> {
+        match self {
+            Self::CountedFrom(first) => first.saturating_add(stop).to_string().into(),
+            Self::Listed(names) => names.get(stop).map_or("", String::as_str).into(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +87,8 @@ impl Grid {
     }
 
     pub fn runs(&self) -> u64 {
-        self.variants().saturating_mul(self.cases.iter().map(|(_, repeats)| repeats).sum())
+        let repeats = self.cases.iter().fold(0, |sum, (_, repeats)| repeats.saturating_add(sum));
+        self.variants().saturating_mul(repeats)
     }
 
     /// Each axis with its value in one combination. The last axis changes fastest.
@@ -79,6 +109,34 @@ impl Grid {
 }
 
 impl Design {
+    /// The runs of all grids, those that grids share counted for each.
+    pub fn slots(&self) -> u64 {
+        self.grids.iter().fold(0, |slots, grid| grid.runs().saturating_add(slots))
+    }
+
+    /// Whether a design that was read from a file could have come from a config.
+    pub fn is_sound(&self) -> bool {
+        let is_sound = |grid: &Grid| {
+            grid.variants() > 0
+                && grid.cases.is_sorted_by(|one, next| one.0 < next.0)
+                && grid.cases.iter().all(|&(case, repeats)| case < self.cases.len() && repeats > 0)
+        };
+        self.slots() <= MAX_RUNS
+            && self.grids.iter().all(is_sound)
+            && self.cases.iter().all(|planned| self.instances.contains_key(&planned.case.instance))
+    }
+
+    /// Why a run of the other design may differ from the run of the same name in this one.
+    pub fn conflict_with(&self, other: &Self) -> Option<String> {
+        if self.seed != other.seed {
+            return Some(format!("its seed is {}, not {}", other.seed, self.seed));
+        }
+        self.instances.iter().find_map(|(name, ours)| {
+            let has_changed = other.instances.get(name)?.sha256 != ours.sha256;
+            has_changed.then(|| format!("the instance {name} has changed since its runs were done"))
+        })
+    }
+
     /// The parameters of all methods, each once.
     pub fn parameters(&self) -> Vec<&str> {
         let mut names = Vec::new();

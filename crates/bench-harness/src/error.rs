@@ -17,6 +17,12 @@ pub enum Error {
     Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
+impl Error {
+    pub(crate) fn refused(path: &Path, cause: impl Into<String>) -> Self {
+        Self::Refused { path: path.to_owned(), cause: cause.into() }
+    }
+}
+
 /// Names the file in an error of input or output.
 pub(crate) trait AtPath<T> {
     fn at(self, path: &Path) -> Result<T, Error>;

@@ -1,8 +1,8 @@
 //! Sweeps, run records, statistics, tables and plots for routing methods.
 //!
 //! A [`Config`] names instances, methods and grids. A [`Sweep`] validates it and runs it, into
-//! memory or into a folder that survives a kill. [`stats`], [`Table`] and [`plot`] turn the
-//! [`Run`]s into results.
+//! memory or into a folder that survives a kill. [`Records`] reads such folders back, and a
+//! [`Report`] sums them up. For results of your own, use [`stats`], [`Table`] and [`plot`].
 //!
 //! ```
 //! use bench_harness::{Cell, Config, Control, Sweep, Table, stats};
@@ -29,10 +29,14 @@
 mod config;
 mod design;
 mod error;
+mod folder;
 pub mod generate;
 mod plan;
 pub mod plot;
+mod report;
 mod run;
+mod shard;
+mod slurm;
 pub mod stats;
 mod sweep;
 mod table;
@@ -40,6 +44,10 @@ mod tidy;
 
 pub use config::Config;
 pub use error::Error;
+pub use folder::{Destination, Missing, Records, Tally};
+pub use report::Report;
 pub use run::{Case, Key, Route, Run};
+pub use shard::{BadShard, Shard};
+pub use slurm::JobArray;
 pub use sweep::{Control, Sweep};
 pub use table::{Cell, Table};

@@ -63,6 +63,11 @@ impl Plan {
         self.slots
     }
 
+    /// The number of runs.
+    pub fn size(&self) -> u64 {
+        self.batches().map(|batch| batch.size()).sum()
+    }
+
     pub fn case_number(&self, case: &Case) -> Option<usize> {
         self.case_numbers.get(case).copied()
     }
@@ -125,6 +130,14 @@ impl Batch<'_> {
         &self.plan.design.cases[self.case]
     }
 
+    pub fn size(&self) -> u64 {
+        self.slots.end - self.slots.start
+    }
+
+    pub fn repeat(&self, slot: u64) -> u64 {
+        slot - self.first + 1
+    }
+
     pub fn key(&self, slot: u64) -> Key {
         let settings = self.grid.variant(self.variant);
         Key {
@@ -132,7 +145,7 @@ impl Batch<'_> {
             method: self.grid.method.clone(),
             settings: settings.map(|(axis, value)| (axis.name.clone(), value.clone())).collect(),
             time_limit: self.grid.time_limit,
-            repeat: slot - self.first + 1,
+            repeat: self.repeat(slot),
         }
     }
 
@@ -155,6 +168,6 @@ impl Batch<'_> {
             hasher.update(part);
         }
         let head = hasher.finalize()[..8].iter().fold(0, |head, &byte| head << 8 | u64::from(byte));
-        derive_seed(self.plan.design.seed, &[head, slot - self.first + 1])
+        derive_seed(self.plan.design.seed, &[head, self.repeat(slot)])
     }
 }

@@ -65,6 +65,36 @@ pub struct Key {
     pub repeat: u64,
 }
 
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = self.time_limit.map(|seconds| (TIME_LIMIT.to_owned(), seconds.to_string()));
+        let method = label(&self.method, self.settings.clone().into_iter().chain(limit));
+        write!(formatter, "{method} on {}, repeat {}", self.case, self.repeat)
+    }
+}
+
+/// The name of the time limit where it stands among a method's settings.
+pub(crate) const TIME_LIMIT: &str = "time-limit";
+
+/// A method with some of its settings, as `sarsa alpha=0.1 gamma=0.3`.
+pub(crate) fn label<S: fmt::Display>(
+    method: &str,
+    settings: impl IntoIterator<Item = (S, S)>,
+) -> String {
+    let add = |label, (name, value)| format!("{label} {name}={value}");
+    settings.into_iter().fold(method.to_owned(), add)
+}
+
+/// The first few items between commas, and how many more there are.
+pub(crate) fn listed(mut items: impl Iterator<Item: ToString>) -> String {
+    const SHOWN: usize = 12;
+    let shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 /// A checked route.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {

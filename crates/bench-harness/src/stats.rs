@@ -87,7 +87,7 @@ pub fn share_within(sample: &[f64], threshold: f64) -> f64 {
     sample.iter().filter(|&&value| value <= threshold).count() as f64 / sample.len() as f64
 }
 
-fn sorted(sample: &[f64]) -> Vec<f64> {
+pub(crate) fn sorted(sample: &[f64]) -> Vec<f64> {
     let mut sorted = sample.to_vec();
     sorted.sort_unstable_by(f64::total_cmp);
     sorted
@@ -178,6 +178,15 @@ impl Bootstrap {
         })
     }
 
+    /// A performance profile: [`share_within`] each threshold, of all strata pooled.
+    pub fn profile(&self, strata: &[Vec<f64>], thresholds: &[f64]) -> Vec<Estimate> {
+        self.several(strata, |strata| {
+            let pooled = sorted(&strata.concat());
+            let within = |&threshold: &f64| pooled.partition_point(|&value| value <= threshold);
+            thresholds.iter().map(|at| within(at) as f64 / pooled.len() as f64).collect()
+        })
+    }
+
     /// The mean of curves at each amount of work that any of them has, for a line with a band.
     pub fn mean_curve<C: AsRef<[(u64, f64)]>>(
         &self,
@@ -198,17 +207,34 @@ impl Bootstrap {
         strata: &[Vec<f64>],
         statistic: impl Fn(&[Vec<f64>]) -> f64 + Sync,
     ) -> Estimate {
+        self.several(strata, |strata| vec![statistic(strata)])[0]
+    }
+
+    /// Like [`Self::over_strata`], for a fixed number of statistics that share their resamples.
+    pub fn several(
+        &self,
+        strata: &[Vec<f64>],
+        statistics: impl Fn(&[Vec<f64>]) -> Vec<f64> + Sync,
+    ) -> Vec<Estimate> {
+        let values = statistics(strata);
+        if strata.iter().all(|stratum| stratum.iter().all(|value| *value == stratum[0])) {
+            return values.into_iter().map(Estimate::from).collect();
+        }
         let resample = |drawn: &mut Vec<Vec<f64>>, number: usize| {
             let mut random = stream(self.seed, &[number as u64]);
             for (drawn, stratum) in drawn.iter_mut().zip(strata) {
                 drawn.fill_with(|| stratum[random.random_range(0..stratum.len())]);
             }
-            statistic(drawn)
+            statistics(drawn)
         };
         let numbers = (0..self.resamples).into_par_iter().with_min_len(50);
-        let statistics: Vec<f64> = numbers.map_init(|| strata.to_vec(), resample).collect();
+        let resampled: Vec<Vec<f64>> = numbers.map_init(|| strata.to_vec(), resample).collect();
         let tail = (1.0 - self.level) / 2.0;
-        let [low, high] = [tail, 1.0 - tail].map(|share| quantile(&statistics, share));
-        Estimate { value: statistic(strata), low, high }
+        let estimate = |(which, value): (usize, f64)| {
+            let sample: Vec<f64> = resampled.iter().map(|values| values[which]).collect();
+            let [low, high] = [tail, 1.0 - tail].map(|share| quantile(&sample, share));
+            Estimate { value, low, high }
+        };
+        values.into_iter().enumerate().map(estimate).collect()
     }
 }

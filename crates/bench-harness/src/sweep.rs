@@ -17,6 +17,7 @@ use crate::{Case, Config, Error, Run};
 
 /// A config that has passed validation, with its problems read and its runs numbered.
 pub struct Sweep {
+    pub(crate) config: Config,
     pub(crate) plan: Plan,
     /// One for each of the design's cases.
     problems: Vec<Problem>,
@@ -60,7 +61,7 @@ impl Sweep {
     /// The first thing wrong, with its place in the config.
     pub fn new(config: &Config, registry: Registry) -> Result<Self, Error> {
         let (design, problems, warnings) = config.resolve(&registry)?;
-        Ok(Self { plan: Plan::new(design), problems, registry, warnings })
+        Ok(Self { config: config.clone(), plan: Plan::new(design), problems, registry, warnings })
     }
 
     /// What the readers had to say about the instance files.
@@ -70,7 +71,19 @@ impl Sweep {
 
     /// The number of runs.
     pub fn size(&self) -> u64 {
-        self.plan.batches().map(|batch| batch.slots.end - batch.slots.start).sum()
+        self.plan.size()
+    }
+
+    /// Each method's name with its number of runs, in the config's order.
+    pub fn sizes(&self) -> Vec<(&str, u64)> {
+        let mut sizes: Vec<(&str, u64)> = Vec::new();
+        for batch in self.plan.batches() {
+            match sizes.iter_mut().find(|(method, _)| *method == batch.grid.method) {
+                Some((_, size)) => *size += batch.size(),
+                None => sizes.push((&batch.grid.method, batch.size())),
+            }
+        }
+        sizes
     }
 
     /// Every case with its problem, in the config's order.

@@ -129,6 +129,16 @@ impl Table {
         self.rows.is_empty()
     }
 
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The same table with at most so many of its first rows.
+    pub(crate) fn head(&self, rows: usize) -> Self {
+        Self { header: self.header.clone(), rows: self.rows.iter().take(rows).cloned().collect() }
+    }
+
     /// As CSV with a header.
     pub fn csv(&self) -> String {
         csv_text(&self.header, self.rows.iter().map(Vec::as_slice))

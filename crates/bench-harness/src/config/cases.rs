@@ -7,7 +7,7 @@ use tourlab::{Options, Problem};
 
 use super::instances::{self, Loaded};
 use super::{Config, InstanceKeys, Values};
-use crate::design::Instance;
+use crate::design::{Instance, StopNames};
 use crate::{Case, Error};
 
 #[derive(Default)]
@@ -71,8 +71,12 @@ impl Cases {
             End::Free => "free".to_owned(),
         };
         let sha256 = instances::sha256(problem, &end);
-        let instance =
-            Instance { source: source.clone(), stops: problem.size(), sha256: sha256.clone() };
+        let instance = Instance {
+            source: source.clone(),
+            stops: problem.size(),
+            sha256: sha256.clone(),
+            names: StopNames::of(problem.names()),
+        };
         if self.instances.entry(name.clone()).or_insert(instance).sha256 != sha256 {
             return Err(format!("two different instances are named {name:?}; give one a `name`"));
         }

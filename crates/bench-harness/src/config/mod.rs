@@ -17,11 +17,8 @@ use tourlab::{Problem, Registry};
 
 use self::values::Values;
 use crate::Error;
-use crate::design::Design;
+use crate::design::{Design, MAX_RUNS};
 use crate::error::AtPath;
-
-/// The most runs that a sweep may have.
-const MAX_RUNS: u64 = 100_000_000;
 
 /// What a sweep is to run, as its TOML file says. [`Sweep::new`](crate::Sweep::new) validates it.
 #[derive(Clone, Debug)]
@@ -163,8 +160,7 @@ impl Config {
         let mut design = Design { seed: self.keys.seed, ..Design::default() };
         for keys in &self.keys.methods {
             design.grids.extend(grids::resolve(self, keys, &cases, registry)?);
-            if design.grids.iter().fold(0, |runs, grid| grid.runs().saturating_add(runs)) > MAX_RUNS
-            {
+            if design.slots() > MAX_RUNS {
                 let cause = format!("this takes the sweep past the limit of {MAX_RUNS} runs");
                 return Err(self.fault(keys.name.place(), cause));
             }

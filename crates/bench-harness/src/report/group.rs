@@ -1,0 +1,160 @@
+//! Cases on which the same variants run equally often, so that their pooled gaps compare fairly.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::results::{CaseResults, Results, Sample, Variant};
+use crate::run::label;
+use crate::stats::{self, Bootstrap, Estimate, group_by};
+
+/// Up to this many variants are all compared with each other.
+const FEW_VARIANTS: usize = 8;
+/// Of more, each method enters its best, or its best few if that would make fewer than this.
+const FEW_CONTENDERS: usize = 4;
+
+pub(super) struct Group<'a> {
+    /// Such as `tours` or `budgets-2`; its files start with this.
+    pub name: String,
+    pub cases: Vec<&'a CaseResults<'a>>,
+    /// Each variant that has a record, the best first.
+    pub entries: Vec<Entry<'a>>,
+    /// Each method's parameters.
+    pub methods: Vec<(&'a str, Vec<Parameter<'a>>)>,
+    pub bootstrap: Bootstrap,
+}
+
+/// One variant's results on a group's cases.
+pub(super) struct Entry<'a> {
+    pub variant: &'a Variant<'a>,
+    /// The method, with the settings that tell this variant from its others.
+    pub label: String,
+    /// For each case.
+    pub samples: Vec<&'a Sample>,
+    /// For each case, in percent.
+    pub gaps: Vec<Vec<f64>>,
+    /// The mean, the median and the interquartile mean of all gaps.
+    pub summary: [Estimate; 3],
+}
+
+/// A parameter with the values that it takes in a group, numbers in rising order.
+pub(super) struct Parameter<'a> {
+    pub name: &'a str,
+    pub values: Vec<&'a str>,
+}
+
+impl<'a> Group<'a> {
+    pub fn all(results: &'a Results<'a>, bootstrap: Bootstrap) -> Vec<Self> {
+        let rated = results.cases.iter().filter(|case| case.reference().is_some());
+        let alike = group_by(rated, |case| {
+            let repeats = |own: &Sample| own.slots.iter().map(|s| s.end - s.start).sum::<u64>();
+            let planned = case.samples.iter().map(|(&variant, own)| (variant, repeats(own)));
+            (case.case.budget.is_some(), planned.collect::<Vec<_>>())
+        });
+        let mut counts = [0, 0];
+        let group = |((has_budget, _), cases): ((bool, _), _)| {
+            let kind = if has_budget { "budgets" } else { "tours" };
+            let count = &mut counts[usize::from(has_budget)];
+            *count += 1;
+            let name = if *count == 1 { kind.to_owned() } else { format!("{kind}-{count}") };
+            Self::new(name, cases, &results.variants, bootstrap)
+        };
+        alike.into_iter().map(group).filter(|group| !group.entries.is_empty()).collect()
+    }
+
+    fn new(
+        name: String,
+        cases: Vec<&'a CaseResults<'a>>,
+        variants: &'a [Variant<'a>],
+        bootstrap: Bootstrap,
+    ) -> Self {
+        let numbers: Vec<usize> = cases[0].samples.keys().copied().collect();
+        let by_method = group_by(numbers.iter().map(|&n| &variants[n]), |variant| variant.method);
+        let methods: Vec<_> =
+            by_method.into_iter().map(|(method, own)| (method, parameters(&own))).collect();
+        let entry = |&number: &usize| {
+            let variant = &variants[number];
+            let samples: Vec<&Sample> = cases.iter().map(|case| &case.samples[&number]).collect();
+            let gaps: Vec<_> = cases.iter().zip(&samples).map(|(case, s)| case.gaps(s)).collect();
+            let own = methods.iter().filter(|(method, _)| *method == variant.method);
+            let varied = own.flat_map(|(_, own)| own).filter(|own| own.is_varied());
+            let settings = varied.filter_map(|own| Some((own.name, variant.setting(own.name)?)));
+            let (label, summary) = (label(variant.method, settings), summary(&gaps, bootstrap));
+            Entry { variant, label, samples, gaps, summary }
+        };
+        let mut entries: Vec<_> = numbers.par_iter().map(entry).filter(|e| e.runs() > 0).collect();
+        entries.sort_by(|one, other| {
+            let by = |at: usize| one.summary[at].value.total_cmp(&other.summary[at].value);
+            other.cases().cmp(&one.cases()).then(by(2)).then(by(0))
+        });
+        Self { name, cases, entries, methods, bootstrap }
+    }
+
+    /// The variants that are compared with each other, the best first.
+    pub fn contenders(&self) -> Vec<&Entry<'a>> {
+        let each = match self.entries.len() {
+            ..=FEW_VARIANTS => FEW_VARIANTS,
+            _ => (FEW_CONTENDERS / self.methods.len()).max(1),
+        };
+        let mut entered = HashMap::new();
+        let has_room = |entry: &&Entry<'a>| {
+            *entered.entry(entry.variant.method).and_modify(|count| *count += 1).or_insert(1)
+                <= each
+        };
+        self.entries.iter().filter(has_room).collect()
+    }
+
+    /// The name of one of this group's tables or figures.
+    pub fn file(&self, topic: &str) -> String {
+        format!("{}-{topic}", self.name)
+    }
+}
+
+impl Entry<'_> {
+    pub fn runs(&self) -> usize {
+        self.gaps.iter().map(Vec::len).sum()
+    }
+
+    /// The cases on which it has a record.
+    pub fn cases(&self) -> usize {
+        self.gaps.iter().filter(|gaps| !gaps.is_empty()).count()
+    }
+
+    pub fn without_route(&self) -> usize {
+        self.samples.iter().flat_map(|own| &own.objectives).filter(|own| own.is_none()).count()
+    }
+}
+
+impl Parameter<'_> {
+    pub fn is_varied(&self) -> bool {
+        self.values.len() > 1
+    }
+}
+
+/// What stands for a setting that only some of a method's variants have, such as a time limit.
+pub(super) const UNSET: &str = "none";
+
+fn parameters<'a>(variants: &[&'a Variant<'a>]) -> Vec<Parameter<'a>> {
+    let names = variants.iter().flat_map(|variant| &variant.settings).map(|(name, _)| *name);
+    let parameter = |name| {
+        let mut values = distinct(variants.iter().map(|own| own.setting(name).unwrap_or(UNSET)));
+        let number = |text: &str| text.parse().unwrap_or(f64::INFINITY);
+        values.sort_by(|one, other| number(one).total_cmp(&number(other)));
+        Parameter { name, values }
+    };
+    distinct(names).into_iter().map(parameter).collect()
+}
+
+/// Each text once, in the order in which they first appear.
+pub(super) fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = std::collections::HashSet::new();
+    texts.filter(|text| seen.insert(*text)).collect()
+}
+
+fn summary(gaps: &[Vec<f64>], bootstrap: Bootstrap) -> [Estimate; 3] {
+    let estimates = bootstrap.several(gaps, |strata| {
+        let pooled = stats::sorted(&strata.concat());
+        [stats::mean, stats::median, stats::interquartile_mean].map(|of| of(&pooled)).to_vec()
+    });
+    [0, 1, 2].map(|at| estimates[at])
+}
