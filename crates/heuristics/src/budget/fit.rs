@@ -33,11 +33,9 @@ impl Walker<'_> {
         fits
     }
 
-    /// Drops the nodes that yield least until the route fits or only required ones are left.
-    pub fn trim(&mut self) {
-        if self.slack() >= Distance::ZERO {
-            return;
-        }
+    /// Drops the nodes that yield nothing, and then those that yield least until the route fits or
+    /// only required ones are left.
+    fn trim(&mut self) {
         let entry = |walker: &Self, node: usize| {
             let key =
                 || Reverse((yield_of(walker.terrain.prizes[node], walker.saving(node)), node));
@@ -45,8 +43,10 @@ impl Walker<'_> {
         };
         let mut heap: BinaryHeap<_> = self.nodes().filter_map(|node| entry(self, node)).collect();
         self.work += self.ring.len() as u64 / 8;
-        while self.slack() < Distance::ZERO {
-            let Some(top @ Reverse((_, node))) = heap.pop() else { break };
+        while let Some(top @ Reverse((worth, node))) = heap.pop() {
+            if worth > 0 && self.slack() >= Distance::ZERO {
+                break;
+            }
             if entry(self, node) == Some(top) {
                 let beside = [self.ring.previous(node), self.ring.next(node)];
                 self.remove(node);

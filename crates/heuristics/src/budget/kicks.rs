@@ -8,7 +8,10 @@ use super::tariff::Tariff;
 use super::walker::Walker;
 use crate::tour::Cycle;
 
-/// A size from 1 to `most`, with a chance that falls as its square, so that large kicks take no
+/// The most nodes in a run that a double bridge moves.
+const LONGEST_RUN: usize = 10;
+
+/// A size from `least` to `most`, with a chance that falls as its square, so that large kicks take no
 /// more time than small ones.
 fn kick_size(least: f64, most: usize, random: &mut Random) -> usize {
     ((least / (1.0 - random.random::<f64>())) as usize).clamp(1, most.max(1))
@@ -18,20 +21,46 @@ impl Walker<'_> {
     /// Changes the route near `centre`, which is on it, and wakes what it changed.
     pub fn kick(&mut self, centre: usize, tariff: &Tariff, random: &mut Random) {
         let most = (self.ring.len() / 3).clamp(3, 200);
-        let pick = random.random::<f64>() * (1.0 + 1.0 + 1.0 + 0.1);
-        if pick < 1.0 {
-            self.cut(centre, kick_size(2.0, most, random), random.random());
-        } else if pick < 1.0 + 1.0 {
-            self.rebuild(centre, 2 + kick_size(4.0, most.min(30), random), tariff, random);
-        } else if pick < 1.0 + 1.0 + 1.0
-            && let Some(seed) = self.outsider_near(centre, random)
-        {
-            self.grow(seed, kick_size(1.5, most, random), random);
-        } else if pick < 1.0 + 1.0 + 1.0 {
-            self.rebuild(centre, 2 + kick_size(4.0, most.min(30), random), tariff, random);
-        } else {
-            let seed = random.random_range(0..self.terrain.size());
-            self.grow(seed, kick_size(4.0, most, random), random);
+        match random.random_range(0..36) {
+            0..10 => self.cut(centre, kick_size(2.0, most, random), random.random()),
+            10..20 if let Some(seed) = self.outsider_near(centre, random) => {
+                self.grow(seed, kick_size(1.5, most, random), random);
+            }
+            20 => {
+                let seed = random.random_range(0..self.terrain.size());
+                self.grow(seed, kick_size(4.0, most, random), random);
+            }
+            21..26 => self.shuffle_runs(centre, random),
+            _ => self.rebuild(centre, 2 + kick_size(4.0, most.min(30), random), tariff, random),
+        }
+    }
+
+    /// Puts the three short runs after `before` in the opposite order, each in its own direction:
+    /// a double bridge, which no sequential move undoes.
+    fn shuffle_runs(&mut self, before: usize, random: &mut Random) {
+        let longest = ((self.ring.len() - 1) / 3).min(LONGEST_RUN);
+        if longest == 0 {
+            return;
+        }
+        let mut last = before;
+        let [a, b, c] = [(); 3].map(|()| {
+            let first = self.ring.next(last);
+            last = (0..random.random_range(0..longest)).fold(first, |node, _| self.ring.next(node));
+            (first, last)
+        });
+        let after = self.ring.next(last);
+        let old = [(before, a.0), (a.1, b.0), (b.1, c.0), (c.1, after)];
+        let new = [(before, c.0), (c.1, b.0), (b.1, a.0), (a.1, after)];
+        if old.iter().any(|&(from, to)| self.terrain.fixed.contains(from, to)) {
+            return;
+        }
+        for (first, last) in [a, b, c, (a.1, c.0)] {
+            self.ring.flip(first, last);
+        }
+        for ((from, to), added) in old.into_iter().zip(new) {
+            self.totals.length += self.graph.weight(added.0, added.1) - self.graph.weight(from, to);
+            self.wake(from);
+            self.wake(to);
         }
     }
 
@@ -102,7 +131,7 @@ impl Walker<'_> {
             }
             at += 1;
         }
-        let slope = tariff.slope(self.totals.length) * random.random::<f64>() * 1.0;
+        let slope = tariff.slope(self.totals.length) * random.random::<f64>();
         patch
             .retain(|&node| node != terrain.depot && terrain.fixed.partners(node).next().is_none());
         let mut gap = terrain.depot;

@@ -18,6 +18,7 @@
 
 mod alternating;
 mod census;
+mod child;
 mod crossover;
 mod descent;
 mod exhaustive;
@@ -28,12 +29,15 @@ mod polisher;
 mod population;
 mod reach;
 mod ring;
+mod schedule;
 mod search;
 mod skeleton;
 mod starts;
 mod tariff;
 mod terrain;
+mod trainer;
 mod walker;
+mod workshop;
 
 pub use polisher::Polisher;
 pub use search::{search, search_briefly};

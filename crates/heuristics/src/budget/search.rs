@@ -5,12 +5,14 @@ use tour_model::{
 };
 
 use super::exhaustive;
-use super::population::Evolution;
 use super::reach::Reach;
+use super::schedule::Schedule;
 use super::skeleton::{required_nodes, tour_of, with_detours};
+use super::starts::Nursery;
 use super::tariff::Tariff;
 use super::terrain::Terrain;
 use super::walker::{Plan, Walker};
+use super::workshop::Workshop;
 
 /// From this many nodes on, near ones are numbered alike so that they share cache lines.
 const RENUMBER_FROM: usize = 2000;
@@ -146,20 +148,15 @@ impl Search<'_> {
 
         let certain = form.cycle_prize(&required_nodes(form));
         let report = |plan: &Plan| self.report(certain + plan.totals.prize);
-        report(&skeleton);
-        let mut evolution = Evolution::new(&terrain, skeleton, self.seed, limits, &report);
-        initial.into_iter().for_each(|plan| evolution.offer(plan));
-        evolution.begin();
-        let allowance = (self.effort * 10_000.0 * terrain.size() as f64) as u64;
-        let mut size = 8;
-        while !limits.is_reached()
-            && certain + evolution.best.totals.prize < ceiling
-            && (limits.fills_time() || evolution.work < allowance)
-        {
-            evolution.run(size);
-            size = (size * 2).min(64);
-        }
-        Some(evolution.best.order.iter().map(|&node| nodes[node]).collect())
+        let first = initial.unwrap_or_else(|| skeleton.clone());
+        let mut schedule = Schedule {
+            workshop: Workshop::new(&terrain, first, self.seed, limits, &report),
+            nursery: Nursery::new(&terrain, skeleton),
+            effort: self.effort,
+            ceiling: ceiling - certain,
+        };
+        schedule.run();
+        Some(schedule.workshop.best.order.iter().map(|&node| nodes[node]).collect())
     }
 
     /// Kicks a cycle, heeding length alone, until it fits the budget or the effort is spent.

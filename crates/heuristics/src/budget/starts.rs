@@ -28,19 +28,12 @@ impl Nursery {
         Self { skeleton, richness: (0..terrain.size()).map(richness).collect() }
     }
 
-    /// Leaves the walker on the route that greed alone makes.
-    pub fn grow_greedily(&self, walker: &mut Walker<'_>) {
-        walker.load(&self.skeleton);
-        walker.flesh_out();
-    }
-
     /// Leaves the walker on a route grown from random anchors: few or many, scattered or huddled,
     /// and more or less choosy about richness.
     pub fn grow(&self, walker: &mut Walker<'_>, usual_len: usize, random: &mut Random) {
         let terrain = walker.terrain;
-        let doublings = random.random_range(0..=(usual_len / 2).clamp(2, MOST_ANCHORS).ilog2());
-        let doublings = doublings
-            .max(random.random_range(0..=(usual_len / 2).clamp(2, MOST_ANCHORS).ilog2()) * 1);
+        let most = (usual_len / 2).clamp(2, MOST_ANCHORS).ilog2();
+        let doublings = random.random_range(0..=most).max(random.random_range(0..=most));
         let [choosiness, huddling] = [4, 3].map(|most| 1 << random.random_range(0..most));
         let share = random.random_range(0.5..1.0);
         let room = self.skeleton.totals.length.0 as f64 * (1.0 - share);
@@ -69,7 +62,8 @@ impl Nursery {
 }
 
 impl Walker<'_> {
-    fn flesh_out(&mut self) {
+    /// Fills the route greedily, shortening it in between.
+    pub fn flesh_out(&mut self) {
         for _ in 0..3 {
             self.fill();
             self.shorten();

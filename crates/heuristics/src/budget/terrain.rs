@@ -6,6 +6,10 @@ use tour_model::{BudgetForm, Distance, FixedEdges, Graph, Limits, Neighbour, Nei
 
 /// Nearest nodes listed for each node. About half of them tend to be off the route.
 const NEAREST: usize = 8;
+/// Each elite is this many times smaller than the one before.
+const ELITE_RATIO: usize = 6;
+/// Nearest nodes listed within an elite.
+const NEAREST_PEERS: usize = 4;
 /// The most entries that a list gains from nodes that list its owner.
 const ADMIRERS: usize = 6;
 
@@ -35,11 +39,15 @@ impl<'a> Terrain<'a> {
         let at_stake =
             |&node: &usize| if form.required()[node] { Prize::ZERO } else { form.prizes()[node] };
 
-        let from = Neighbours::surrounding(&graph, NEAREST, 1, limits)?;
+        let prizes: Vec<Prize> = nodes.iter().map(at_stake).collect();
+        let elites = elites(&prizes, &required);
+        let outward = |graph: &Graph, count| Neighbours::surrounding(graph, count, 1, limits);
+        let from = layered(&graph, &elites, limits, outward)?;
         let (outward, inward) = if graph.is_symmetric() {
             (mutual(&graph, &fixed, &from, &from, limits)?, None)
         } else {
-            let to = Neighbours::nearest_inward(&graph, NEAREST, limits)?;
+            let inward = |graph: &Graph, count| Neighbours::nearest_inward(graph, count, limits);
+            let to = layered(&graph, &elites, limits, inward)?;
             let inward = mutual(&graph, &fixed, &to, &from, limits)?;
             (mutual(&graph, &fixed, &from, &to, limits)?, Some(inward))
         };
@@ -48,7 +56,7 @@ impl<'a> Terrain<'a> {
             fixed,
             depot: nodes.iter().position(|&node| node == form.depot())?,
             budget: form.budget(),
-            prizes: nodes.iter().map(at_stake).collect(),
+            prizes,
             required,
             outward,
             inward,
@@ -67,6 +75,44 @@ impl<'a> Terrain<'a> {
             _ => self.outward.of(node),
         }
     }
+}
+
+/// Ever smaller sets of the richest nodes, with the required ones counted as richest.
+fn elites(prizes: &[Prize], required: &[bool]) -> Vec<Vec<usize>> {
+    let rank = |node: usize| if required[node] { Prize::MAX } else { prizes[node] };
+    let mut ranks: Vec<Prize> = (0..prizes.len()).map(rank).collect();
+    let mut elites = Vec::new();
+    ranks.sort_unstable_by(|a, b| b.cmp(a));
+    let mut count = prizes.len();
+    while count >= 32 {
+        let bar = ranks[count / ELITE_RATIO];
+        let elite: Vec<usize> = (0..prizes.len()).filter(|&node| rank(node) > bar).collect();
+        count = elite.len();
+        elites.push(elite);
+    }
+    elites
+}
+
+/// The lists that `nearest` makes of all nodes, joined by those that it makes within each elite.
+/// A route that picks out rich nodes would otherwise have no neighbour of its own in them.
+fn layered(
+    graph: &Graph,
+    elites: &[Vec<usize>],
+    limits: &Limits,
+    nearest: impl Fn(&Graph, usize) -> Option<Neighbours>,
+) -> Option<Neighbours> {
+    let all = nearest(graph, NEAREST)?;
+    let layers = elites.iter().map(|elite| nearest(&graph.subgraph(elite), NEAREST_PEERS));
+    let layers: Vec<Neighbours> = layers.collect::<Option<_>>()?;
+    Neighbours::from_fn(graph.size(), limits, |node, list| {
+        list.extend(all.of(node));
+        for (elite, layer) in elites.iter().zip(&layers) {
+            let peers = elite.binary_search(&node).map_or(&[][..], |at| layer.of(at));
+            list.extend(peers.iter().map(|peer| Neighbour::new(elite[peer.node()], peer.weight())));
+        }
+        list.sort_unstable();
+        list.dedup();
+    })
 }
 
 /// Adds to each of the `own` lists the nodes whose `opposite` lists name its owner, so that an

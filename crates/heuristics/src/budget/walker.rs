@@ -7,6 +7,9 @@ use super::tariff::Totals;
 use super::terrain::Terrain;
 use crate::tour::{Cycle, LocalSearch};
 
+/// Steps in a Lin-Kernighan chain. Kicks and crossover repay time better than deeper chains do.
+const CHAIN_DEPTH: usize = 1;
+
 /// A route at rest, from the depot.
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
@@ -72,7 +75,12 @@ impl<'a> Walker<'a> {
             woken: Vec::new(),
             is_woken: vec![false; terrain.size()],
             scratch: Vec::new(),
-            shortener: LocalSearch::new(&terrain.graph, &terrain.fixed, &terrain.outward, 1),
+            shortener: LocalSearch::new(
+                &terrain.graph,
+                &terrain.fixed,
+                &terrain.outward,
+                CHAIN_DEPTH,
+            ),
         }
     }
 
