@@ -6,6 +6,7 @@ mod cycle;
 mod greedy;
 mod local_search;
 mod nearest_neighbour;
+mod per_thread;
 mod regions;
 mod rounds;
 mod search;

@@ -6,18 +6,16 @@
 use tour_model::{Distance, FixedEdges, Graph, KdTree, Limits, Point, derive_seed};
 
 use super::crossover::breed;
+use super::rounds::Round;
 use super::terrain::Terrain;
 
-/// The most nodes in a region.
-pub(super) const REGION_SIZE: usize = 20_000;
-
-/// Breeds `count` tours in each region in turn. Each `round` draws other borders.
+/// Breeds a population in each region in turn. Each round draws other borders.
 pub(super) fn breed_by_region(
     terrain: &Terrain<'_>,
     positions: &[Point],
     mut order: Vec<usize>,
-    count: usize,
-    [seed, round]: [u64; 2],
+    Round { number: round, count, most_nodes }: Round,
+    seed: u64,
     limits: &Limits,
     report: &dyn Fn(Distance),
 ) -> Vec<usize> {
@@ -26,7 +24,7 @@ pub(super) fn breed_by_region(
     let turned =
         positions.iter().map(|&[x, y, z]| [cosine * x - sine * y, sine * x + cosine * y, z]);
     let nodes: Vec<usize> = KdTree::new(turned.enumerate()).order().collect();
-    let regions = nodes.len().div_ceil(REGION_SIZE).next_power_of_two();
+    let regions = nodes.len().div_ceil(most_nodes).next_power_of_two();
 
     let mut length = terrain.graph.cycle_length(&order);
     let mut is_inside = vec![false; order.len()];

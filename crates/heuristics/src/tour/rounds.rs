@@ -23,6 +23,23 @@ const MOST_NODES: f64 = 10e6;
 /// Caps a population's tours; more rounds serve a small problem better.
 const MOST: f64 = 3000.0;
 
+/// A region's nodes for each tour bred in it. Its borders then cost about as much length as its
+/// population's size does, and the first rounds on a large problem show their gains early.
+const NODES_PER_TOUR: f64 = 1000.0;
+
+/// Caps a population at what regions of a useful size allow.
+const SMALLEST_CAPPED_REGION: f64 = 40_000.0;
+
+/// One population's turn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Round {
+    pub number: u64,
+    /// The tours in the population.
+    pub count: usize,
+    /// The most nodes to breed at once, where there is a map to divide.
+    pub most_nodes: usize,
+}
+
 /// Rounds of ever larger populations: small ones answer early, and large ones best.
 #[derive(Debug)]
 pub(super) struct Rounds<'a> {
@@ -33,18 +50,19 @@ pub(super) struct Rounds<'a> {
     /// The latest population's size, and when it began.
     latest: Option<(f64, Duration)>,
     fruitless: u32,
+    number: u64,
 }
 
 impl<'a> Rounds<'a> {
-    /// Plans for a problem of `size` nodes, `at_once` of which are bred together.
-    pub fn new(size: usize, at_once: usize, effort: f64, limits: &'a Limits) -> Self {
-        let (size, most) = (size as f64, MOST.min(MOST_NODES / at_once as f64));
+    pub fn new(size: usize, effort: f64, limits: &'a Limits) -> Self {
+        let size = size as f64;
+        let most = MOST.min(MOST_NODES / size.min(SMALLEST_CAPPED_REGION));
         let usual = effort * (2.0 * size).clamp(24.0, 400.0).min(25_000.0 / size.sqrt());
-        Self { limits, usual: usual.min(most), most, latest: None, fruitless: 0 }
+        Self { limits, usual: usual.min(most), most, latest: None, fruitless: 0, number: 0 }
     }
 
-    /// The size of the next population, if there is to be one.
-    pub fn next(&mut self, improved: bool) -> Option<usize> {
+    /// The next round, if there is to be one.
+    pub fn next(&mut self, improved: bool) -> Option<Round> {
         self.fruitless = if improved { 0 } else { self.fruitless + 1 };
         let count = match self.latest {
             _ if self.limits.is_reached() => return None,
@@ -58,7 +76,9 @@ impl<'a> Rounds<'a> {
         };
         let count = count.clamp(FEWEST, self.most);
         self.latest = Some((count, self.limits.elapsed()));
-        Some(count as usize)
+        self.number += 1;
+        let most_nodes = (count * NODES_PER_TOUR).min(MOST_NODES / count).ceil() as usize;
+        Some(Round { number: self.number, count: count as usize, most_nodes })
     }
 
     fn first_on_the_way_to_usual(&self) -> f64 {

@@ -7,15 +7,12 @@ use tour_model::{
 use super::assignment::reduce;
 use super::crossover::breed;
 use super::greedy::{greedy_tour, tour_by_number};
-use super::regions::{REGION_SIZE, breed_by_region};
+use super::regions::breed_by_region;
 use super::rounds::Rounds;
 use super::terrain::Terrain;
 
 /// From this size on, numbering near nodes alike saves more cache misses than it costs.
 const RENUMBERED_SIZE: usize = 2000;
-
-/// Up to this size, whole tours are bred; past it, regions.
-const WHOLE_SIZE: usize = 150_000;
 
 /// Steps in a Lin-Kernighan chain on the best tour.
 const DEEP: usize = 10;
@@ -123,24 +120,19 @@ impl Search<'_> {
         report(length);
         let Some(terrain) = terrain else { return best };
 
-        let map = terrain.positions.as_deref().filter(|_| graph.size() > WHOLE_SIZE);
-        let at_once = if map.is_some() { REGION_SIZE } else { graph.size() };
-        let mut rounds = Rounds::new(graph.size(), at_once, self.effort, limits);
-        for round in 0.. {
+        let mut rounds = Rounds::new(graph.size(), self.effort, limits);
+        loop {
             if !limits.is_reached() {
                 best = terrain.descend(&best, DEEP, limits);
             }
             let before = std::mem::replace(&mut length, graph.cycle_length(&best));
             report(length);
-            let Some(count) = rounds.next(length < before) else { break };
-            let seed = derive_seed(self.seed, &[round]);
-            best = match map {
-                Some(map) => {
-                    breed_by_region(&terrain, map, best, count, [seed, round], limits, &report)
-                }
-                None => breed(&terrain, &best, count, seed, limits, &report),
+            let Some(round) = rounds.next(length < before) else { return best };
+            let seed = derive_seed(self.seed, &[round.number]);
+            best = match terrain.positions.as_deref().filter(|_| graph.size() > round.most_nodes) {
+                Some(map) => breed_by_region(&terrain, map, best, round, seed, limits, &report),
+                None => breed(&terrain, &best, round.count, seed, limits, &report),
             };
         }
-        best
     }
 }

@@ -15,13 +15,12 @@ mod member;
 mod offers;
 mod subtours;
 
-use std::sync::{Mutex, PoisonError};
-
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use tour_model::{Distance, Limits, derive_seed, stream};
 
 use super::greedy::random_tour;
+use super::per_thread::PerThread;
 use super::terrain::Terrain;
 use cooling::Cooling;
 use edge_counts::EdgeCounts;
@@ -81,8 +80,7 @@ struct Population<'a> {
     terrain: &'a Terrain<'a>,
     members: Vec<Member>,
     counts: EdgeCounts,
-    /// One for each thread. What a nest was used for before never affects a mating.
-    nests: Vec<Mutex<Option<Nest>>>,
+    nests: PerThread<Nest>,
 }
 
 impl<'a> Population<'a> {
@@ -99,8 +97,7 @@ impl<'a> Population<'a> {
         let members: Vec<Member> = numbers.map(founder).collect::<Option<_>>()?;
         let mut counts = EdgeCounts::new(size, graph.is_symmetric(), members.len());
         members.iter().flat_map(Member::edges).for_each(|edge| counts.add(edge));
-        let nests = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        Some(Self { terrain, members, counts, nests })
+        Some(Self { terrain, members, counts, nests: PerThread::new() })
     }
 
     fn best(&self) -> &Member {
@@ -131,13 +128,9 @@ impl<'a> Population<'a> {
             if limits.is_reached() {
                 return Litter::default();
             }
-            let nest = &self.nests[rayon::current_thread_index().unwrap_or(0) % self.nests.len()];
-            let mut nest = nest.lock().unwrap_or_else(PoisonError::into_inner);
-            nest.get_or_insert_with(|| Nest::new(size, symmetric)).mate(
-                parents,
-                season,
-                &mut stream(seed, &[pair as u64]),
-            )
+            let mut random = stream(seed, &[pair as u64]);
+            self.nests
+                .with(|| Nest::new(size, symmetric), |nest| nest.mate(parents, season, &mut random))
         };
         let grain = GRAIN.div_ceil(size);
         let litters: Vec<Litter> =
