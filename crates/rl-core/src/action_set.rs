@@ -8,9 +8,9 @@ pub(crate) const BLOCK: usize = 16;
 /// Insertion appends to the list, and removal moves its last action into the gap.
 #[derive(Clone, Debug)]
 pub struct ActionSet {
-    /// Every action, with the members first.
+    /// The members, followed by room for the rest.
     order: Box<[u32]>,
-    /// Where each action stands in `order`.
+    /// Where each member stands in `order`.
     places: Box<[u32]>,
     len: usize,
     mask: Box<[u16]>,
@@ -19,7 +19,7 @@ pub struct ActionSet {
 impl ActionSet {
     /// None of the actions `0..actions`.
     pub fn empty(actions: usize) -> Self {
-        let order: Box<[u32]> = (0..actions as u32).collect();
+        let order: Box<[u32]> = vec![0; actions].into();
         let mask = vec![0; actions.div_ceil(BLOCK)].into();
         Self { places: order.clone(), order, len: 0, mask }
     }
@@ -32,51 +32,53 @@ impl ActionSet {
     }
 
     /// The number of members.
-    #[inline]
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// Whether there are no members.
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
     /// Whether an action is a member.
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, action: usize) -> bool {
-        (self.places[action] as usize) < self.len
+        self.mask[action / BLOCK] & bit(action) != 0
     }
 
     /// The member at a place in the list, which must be below [`len`](Self::len).
-    #[inline]
+    #[inline(always)]
     pub fn nth(&self, place: usize) -> usize {
         debug_assert!(place < self.len);
         self.order[place] as usize
     }
 
     /// The members, in the order of the list.
-    #[inline]
+    #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
         self.order[..self.len].iter().map(|&action| action as usize)
     }
 
     /// Adds an action, unless it is a member.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, action: usize) {
         if !self.contains(action) {
-            self.move_to(action, self.len);
+            self.mask[action / BLOCK] ^= bit(action);
+            self.put(action as u32, self.len);
             self.len += 1;
         }
     }
 
     /// Takes an action out, if it is a member.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, action: usize) {
         if self.contains(action) {
+            self.mask[action / BLOCK] ^= bit(action);
             self.len -= 1;
-            self.move_to(action, self.len);
+            self.put(self.order[self.len], self.places[action] as usize);
         }
     }
 
@@ -94,19 +96,19 @@ impl ActionSet {
         self.len = other.len;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mask(&self) -> &[u16] {
         &self.mask
     }
 
-    /// Carries an action across the edge of the members, by a swap with the one at that edge.
-    #[inline]
-    fn move_to(&mut self, action: usize, edge: usize) {
-        let (place, other) = (self.places[action], self.order[edge]);
-        self.mask[action / BLOCK] ^= 1 << (action % BLOCK);
-        self.order[place as usize] = other;
-        self.places[other as usize] = place;
-        self.order[edge] = action as u32;
-        self.places[action] = edge as u32;
+    #[inline(always)]
+    fn put(&mut self, action: u32, place: usize) {
+        self.order[place] = action;
+        self.places[action as usize] = place as u32;
     }
+}
+
+#[inline(always)]
+fn bit(action: usize) -> u16 {
+    1 << (action % BLOCK)
 }

@@ -1,8 +1,13 @@
 //! The loop that joins an environment, a policy and an update rule.
 
-use crate::{
-    ActionSet, BadTableSize, EpsilonGreedy, Next, QTable, Random, Rates, Transition, UpdateRule,
-};
+use fearless_simd::dispatch;
+use rand::RngExt;
+
+use crate::policy::{Actor, EpsilonGreedy, Replay};
+use crate::{ActionSet, BadTableSize, Next, QTable, Random, Rates, Transition, UpdateRule};
+
+/// The most cells of a table that can be expected to stay in the cache.
+const CACHED_CELLS: usize = 1 << 17;
 
 /// A world of numbered states and actions. An episode ends when no action is open.
 pub trait Environment {
@@ -11,6 +16,11 @@ pub trait Environment {
 
     /// The number of actions.
     fn actions(&self) -> usize;
+
+    /// Whether the same actions always give the same episode, and no episode acts in a state twice.
+    fn is_repeatable_path(&self) -> bool {
+        false
+    }
 
     /// Begins an episode, and returns its first state.
     fn reset(&mut self) -> usize;
@@ -27,6 +37,9 @@ pub trait Environment {
 pub struct Agent<Rule, const ESTIMATES: usize = 1> {
     q: QTable<ESTIMATES>,
     rule: Rule,
+    /// Whether each episode is walked first, fetching its cells, and then repeated to learn from.
+    /// That hides the wait for memory, and is done only where no update could alter a later choice.
+    walks_ahead: bool,
 }
 
 impl<Rule: UpdateRule<ESTIMATES>, const ESTIMATES: usize> Agent<Rule, ESTIMATES> {
@@ -35,7 +48,11 @@ impl<Rule: UpdateRule<ESTIMATES>, const ESTIMATES: usize> Agent<Rule, ESTIMATES>
     /// # Errors
     /// If the table would be empty or too large.
     pub fn new(environment: &impl Environment, rule: Rule) -> Result<Self, BadTableSize> {
-        Ok(Self { q: QTable::zeros(environment.states(), environment.actions())?, rule })
+        let (states, actions) = (environment.states(), environment.actions());
+        let q = QTable::zeros(states, actions)?;
+        let walks_ahead =
+            states * actions > CACHED_CELLS && environment.is_repeatable_path() && Rule::IS_LOCAL;
+        Ok(Self { q, rule, walks_ahead })
     }
 
     /// What it has learned.
@@ -53,17 +70,51 @@ impl<Rule: UpdateRule<ESTIMATES>, const ESTIMATES: usize> Agent<Rule, ESTIMATES>
         rates: Rates,
         random: &mut Random,
     ) -> f64 {
-        let policy = EpsilonGreedy::new(rates.epsilon);
+        // Two streams, so that the numbers that each draws do not depend on their turns.
+        let [for_policy, for_rule] = [(); 2].map(|()| Random::new(random.random()));
+        if self.walks_ahead {
+            let actions = dispatch!(self.q.level(), simd => {
+                self.walk(environment, EpsilonGreedy::new(simd, rates.epsilon, for_policy))
+            });
+            return self.episode(environment, Replay(actions.iter()), rates, for_rule);
+        }
+        dispatch!(self.q.level(), simd => {
+            let policy = EpsilonGreedy::new(simd, rates.epsilon, for_policy);
+            self.episode(environment, policy, rates, for_rule)
+        })
+    }
+
+    /// Chooses a whole episode's actions, and starts to load the cells that they will change.
+    #[inline(always)]
+    fn walk(&self, environment: &mut impl Environment, mut actor: impl Actor) -> Vec<usize> {
+        let mut actions = Vec::with_capacity(environment.states());
         let mut state = environment.reset();
-        let mut chosen = policy.choose(&self.q, state, environment.open(), random);
+        while let Some(action) = actor.choose(&self.q, state, environment.open()) {
+            self.q.prefetch(state, action);
+            actions.push(action);
+            state = environment.step(action).1;
+        }
+        actions
+    }
+
+    #[inline(always)]
+    fn episode(
+        &mut self,
+        environment: &mut impl Environment,
+        mut actor: impl Actor,
+        rates: Rates,
+        mut random: Random,
+    ) -> f64 {
+        let mut state = environment.reset();
+        let mut chosen = actor.choose(&self.q, state, environment.open());
         let mut total = 0.0;
         while let Some(action) = chosen {
             let (reward, reached) = environment.step(action);
             let open = environment.open();
-            chosen = policy.choose(&self.q, reached, open, random);
+            chosen = actor.choose(&self.q, reached, open);
             let next = chosen.map(|action| Next { state: reached, action, open });
             let step = Transition { state, action, reward, next, rates };
-            self.rule.update(&mut self.q, &step, random);
+            self.rule.update(&mut self.q, &step, &mut random);
             (state, total) = (reached, total + reward);
         }
         total

@@ -38,13 +38,14 @@
 mod action_set;
 mod agent;
 mod policy;
+mod prefetch;
 mod ranking;
 mod rules;
 mod table;
 
 pub use action_set::ActionSet;
 pub use agent::{Agent, Environment};
-pub use policy::{EpsilonGreedy, Schedule};
+pub use policy::Schedule;
 pub use rules::{
     Bootstrap, Chooser, DoubleQ, Next, QLearning, Rates, Sarsa, Transition, UpdateRule,
 };

@@ -1,43 +1,64 @@
 //! Choosing actions: the ε-greedy policy, and schedules for its ε.
 
+use fearless_simd::Simd;
 use rand::Rng;
 
 use crate::{ActionSet, QTable, Random};
 
-/// Takes a random open action with probability ε, and otherwise the best one.
-#[derive(Clone, Copy, Debug)]
-pub struct EpsilonGreedy {
-    /// ε, in units of 2⁻³².
-    threshold: u64,
+/// The source of one episode's actions.
+pub(crate) trait Actor {
+    /// An open action, if there is one.
+    fn choose<const N: usize>(
+        &mut self,
+        q: &QTable<N>,
+        state: usize,
+        open: &ActionSet,
+    ) -> Option<usize>;
 }
 
-impl EpsilonGreedy {
-    /// The policy that explores with a probability from 0 to 1.
-    pub fn new(epsilon: f64) -> Self {
-        Self { threshold: (epsilon * (1_u64 << 32) as f64) as u64 }
-    }
+/// Takes a random open action with probability ε, and otherwise the best one.
+pub(crate) struct EpsilonGreedy<S> {
+    simd: S,
+    /// ε, in units of 2⁻³².
+    threshold: u64,
+    random: Random,
+}
 
-    /// An open action, if there is one.
-    ///
+impl<S> EpsilonGreedy<S> {
+    pub fn new(simd: S, epsilon: f64, random: Random) -> Self {
+        Self { simd, threshold: (epsilon * (1_u64 << 32) as f64) as u64, random }
+    }
+}
+
+impl<S: Simd> Actor for EpsilonGreedy<S> {
     /// One draw serves both choices: its high half decides whether to explore, and its low half,
     /// as a fraction, says how far down the list of open actions to go.
     #[inline(always)]
-    pub fn choose<const ESTIMATES: usize>(
-        self,
-        q: &QTable<ESTIMATES>,
+    fn choose<const N: usize>(
+        &mut self,
+        q: &QTable<N>,
         state: usize,
         open: &ActionSet,
-        random: &mut Random,
     ) -> Option<usize> {
         if open.is_empty() {
             return None;
         }
-        let draw = random.next_u64();
+        let draw = self.random.next_u64();
         if draw >> 32 < self.threshold {
             Some(open.nth(((u64::from(draw as u32) * open.len() as u64) >> 32) as usize))
         } else {
-            q.best_among(state, open)
+            q.best_with(self.simd, state, open)
         }
+    }
+}
+
+/// Takes actions that were chosen earlier.
+pub(crate) struct Replay<'a>(pub std::slice::Iter<'a, usize>);
+
+impl Actor for Replay<'_> {
+    #[inline(always)]
+    fn choose<const N: usize>(&mut self, _: &QTable<N>, _: usize, _: &ActionSet) -> Option<usize> {
+        self.0.next().copied()
     }
 }
 

@@ -8,6 +8,7 @@
 use fearless_simd::{Level, dispatch, i32x16, mask32x16, prelude::*};
 
 use crate::action_set::{ActionSet, BLOCK};
+use crate::prefetch::prefetch;
 
 /// Below the key of any value.
 const CLOSED: i32 = i32::MIN;
@@ -23,7 +24,7 @@ pub(crate) struct Ranking {
     blocks_per_state: usize,
     /// The low bits of a key, which hold its action.
     action_bits: i32,
-    level: Level,
+    pub level: Level,
 }
 
 impl Ranking {
@@ -53,10 +54,17 @@ impl Ranking {
             leading | (self.action_bits - action as i32);
     }
 
+    /// Starts to load the key that [`set`](Self::set) will replace.
+    #[inline(always)]
+    pub fn prefetch(&self, state: usize, action: usize) {
+        prefetch(&self.blocks, state * self.blocks_per_state + action / BLOCK);
+    }
+
     /// The earliest open action of the largest value, where `value` gives the one last set.
     #[inline(always)]
-    pub fn best(
+    pub fn best<S: Simd>(
         &self,
+        simd: S,
         state: usize,
         open: &ActionSet,
         value: impl Fn(usize) -> f64,
@@ -66,14 +74,14 @@ impl Ranking {
         }
         let row = &self.blocks[state * self.blocks_per_state..][..self.blocks_per_state];
         let (mask, action_bits) = (open.mask(), self.action_bits);
-        let (key, is_alone) = dispatch!(self.level, simd => top(simd, row, mask, action_bits));
-        let (leading, action) = (key & !action_bits, (!key & action_bits) as usize);
+        let (key, is_alone) = top(simd, row, mask, action_bits);
+        let (leading, action) = (key & !action_bits, (!key & action_bits) as u32 as usize);
         // Zeros, of which a young table is full, are equal to the last bit.
         Some(if is_alone || leading == 0 { action } else { self.settle(row, mask, key, value) })
     }
 
     /// Compares the full values of the open actions that share the leading bits of the top key.
-    #[inline(never)]
+    #[cold]
     fn settle(&self, row: &[Block], mask: &[u16], key: i32, value: impl Fn(usize) -> f64) -> usize {
         let leading = key & !self.action_bits;
         let mut best = ((!key & self.action_bits) as usize, f64::NEG_INFINITY);

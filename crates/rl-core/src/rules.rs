@@ -70,6 +70,10 @@ impl Transition<'_> {
 /// }
 /// ```
 pub trait UpdateRule<const ESTIMATES: usize = 1> {
+    /// Whether an update changes the values of its step's own state and no others. Saying so lets
+    /// large tables learn faster, with the same result.
+    const IS_LOCAL: bool = false;
+
     /// Learns from one step.
     fn update(&mut self, q: &mut QTable<ESTIMATES>, step: &Transition<'_>, random: &mut Random);
 }
@@ -92,6 +96,8 @@ pub struct QLearning {
 }
 
 impl UpdateRule for QLearning {
+    const IS_LOCAL: bool = true;
+
     #[inline(always)]
     fn update(&mut self, q: &mut QTable, step: &Transition<'_>, _: &mut Random) {
         let future = match (step.next, self.bootstrap) {
@@ -108,6 +114,8 @@ impl UpdateRule for QLearning {
 pub struct Sarsa;
 
 impl UpdateRule for Sarsa {
+    const IS_LOCAL: bool = true;
+
     #[inline(always)]
     fn update(&mut self, q: &mut QTable, step: &Transition<'_>, _: &mut Random) {
         let future = step.next.map(|next| q.get(next.state, next.action));
@@ -136,6 +144,8 @@ pub enum Chooser {
 }
 
 impl UpdateRule<2> for DoubleQ {
+    const IS_LOCAL: bool = true;
+
     #[inline(always)]
     fn update(&mut self, q: &mut QTable<2>, step: &Transition<'_>, random: &mut Random) {
         let a = (random.next_u64() >> 63) as usize;

@@ -2,7 +2,10 @@
 
 use std::hint::select_unpredictable;
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use crate::ActionSet;
+use crate::prefetch::prefetch;
 use crate::ranking::Ranking;
 
 /// The most cells that a table may have: 5,792 states by as many actions, in about 400 MB.
@@ -37,6 +40,8 @@ pub struct QTable<const ESTIMATES: usize = 1> {
     cells: Box<[[f64; ESTIMATES]]>,
     peaks: Box<[[Peak; ESTIMATES]]>,
     ranking: Ranking,
+    /// One for each estimate, or none until they are needed.
+    estimate_rankings: Vec<Ranking>,
 }
 
 /// No cell of the row is above `value`, and none before `action` equals it. The cell at `action`
@@ -61,6 +66,7 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
             cells: vec![[0.0; ESTIMATES]; states * actions].into(),
             peaks: vec![[Peak { action: 0, value: 0.0 }; ESTIMATES]; states].into(),
             ranking: Ranking::new(states, actions),
+            estimate_rankings: Vec::new(),
         })
     }
 
@@ -71,9 +77,24 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
     }
 
     /// The open action of the largest value; `None` if none is open.
-    #[inline(always)]
     pub fn best_among(&self, state: usize, open: &ActionSet) -> Option<usize> {
-        self.ranking.best(state, open, move |action| self.get(state, action))
+        dispatch!(self.level(), simd => self.best_with(simd, state, open))
+    }
+
+    /// The best vector instructions that this processor has.
+    pub(crate) fn level(&self) -> Level {
+        self.ranking.level
+    }
+
+    /// [`best_among`](Self::best_among) for a loop that has chosen its instructions once for all.
+    #[inline(always)]
+    pub(crate) fn best_with<S: Simd>(
+        &self,
+        simd: S,
+        state: usize,
+        open: &ActionSet,
+    ) -> Option<usize> {
+        self.ranking.best(simd, state, open, move |action| self.get(state, action))
     }
 
     /// The largest value of an open action; `None` if none is open.
@@ -98,6 +119,11 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
             *estimate = select_unpredictable(at == which, value, *estimate);
         }
         self.ranking.set(state, action, total(&estimates));
+        if ESTIMATES > 1
+            && let Some(ranking) = self.estimate_rankings.get_mut(which)
+        {
+            ranking.set(state, action, value);
+        }
 
         let peak = &mut self.peaks[state][which];
         let leads = (value > peak.value) | (value == peak.value) & (action < peak.action);
@@ -118,13 +144,39 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
     }
 
     /// The open action that one estimate rates highest, and that rating; `None` if none is open.
-    pub fn peak_among(&self, which: usize, state: usize, open: &ActionSet) -> Option<(usize, f64)> {
-        let row = self.cells_of(state);
-        let ratings = open.iter().map(|action| (action, row[action][which]));
-        ratings.reduce(|best, next| {
-            let leads = next.1 > best.1 || (next.1 == best.1 && next.0 < best.0);
-            if leads { next } else { best }
-        })
+    ///
+    /// With several estimates, the first call ranks each apart, at 4 more bytes a cell for each.
+    pub fn peak_among(
+        &mut self,
+        which: usize,
+        state: usize,
+        open: &ActionSet,
+    ) -> Option<(usize, f64)> {
+        if ESTIMATES > 1 && self.estimate_rankings.is_empty() {
+            self.estimate_rankings =
+                (0..ESTIMATES).map(|which| self.rank_estimate(which)).collect();
+        }
+        let ranking = self.estimate_rankings.get(which).unwrap_or(&self.ranking);
+        let rating = |action| self.estimate(which, state, action);
+        let action = dispatch!(self.level(), simd => ranking.best(simd, state, open, rating))?;
+        Some((action, rating(action)))
+    }
+
+    #[cold]
+    fn rank_estimate(&self, which: usize) -> Ranking {
+        let mut ranking = Ranking::new(self.peaks.len(), self.actions);
+        for (state, row) in self.cells.chunks(self.actions).enumerate() {
+            for (action, cell) in row.iter().enumerate() {
+                ranking.set(state, action, cell[which]);
+            }
+        }
+        ranking
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, state: usize, action: usize) {
+        prefetch(&self.cells, self.index(state, action));
+        self.ranking.prefetch(state, action);
     }
 
     #[cold]

@@ -6,6 +6,23 @@ use tour_model::{Distance, TourForm};
 use crate::Reward;
 use crate::fixed_paths::FixedPaths;
 
+/// The most nodes whose legs are tabulated.
+const MAX_TABULATED: usize = 256;
+
+#[derive(Clone, Copy)]
+struct Leg {
+    length: Distance,
+    reward: f64,
+}
+
+impl Leg {
+    #[inline(never)]
+    fn new(form: &TourForm, reward: &dyn Reward, from: usize, to: usize) -> Self {
+        let length = form.graph().weight(from, to);
+        Self { length, reward: reward.of(form.user_length(length)) }
+    }
+}
+
 /// Each episode leaves the depot, goes to every other node once, and takes one last step home.
 ///
 /// A path of fixed edges is travelled whole, in the step that enters it. A forbidden arc is one
@@ -14,6 +31,9 @@ use crate::fixed_paths::FixedPaths;
 pub struct TourEnvironment<'a> {
     form: &'a TourForm,
     reward: &'a dyn Reward,
+    /// The leg from each node to each, row by row; empty if that would not fit the cache.
+    legs: Vec<Leg>,
+    nodes: usize,
     paths: FixedPaths,
     open: ActionSet,
     here: usize,
@@ -26,10 +46,15 @@ impl<'a> TourEnvironment<'a> {
     /// The environment of a problem's tour form.
     pub fn new(form: &'a TourForm, reward: &'a dyn Reward) -> Self {
         let paths = FixedPaths::of(form);
-        let open = ActionSet::empty(form.graph().size());
+        let nodes = form.graph().size();
+        let open = ActionSet::empty(nodes);
+        let arcs = if nodes <= MAX_TABULATED { nodes * nodes } else { 0 };
+        let legs = (0..arcs).map(|arc| Leg::new(form, reward, arc / nodes, arc % nodes)).collect();
         Self {
             form,
             reward,
+            legs,
+            nodes,
             open,
             here: paths.start,
             taken: Vec::new(),
@@ -56,11 +81,15 @@ impl<'a> TourEnvironment<'a> {
 
 impl Environment for TourEnvironment<'_> {
     fn states(&self) -> usize {
-        self.form.graph().size()
+        self.nodes
     }
 
     fn actions(&self) -> usize {
-        self.states()
+        self.nodes
+    }
+
+    fn is_repeatable_path(&self) -> bool {
+        true
     }
 
     fn reset(&mut self) -> usize {
@@ -77,8 +106,11 @@ impl Environment for TourEnvironment<'_> {
 
     #[inline(always)]
     fn step(&mut self, action: usize) -> (f64, usize) {
-        let leg = self.form.graph().weight(self.here, action);
-        self.length += leg;
+        let leg = match self.legs.get(self.here * self.nodes + action) {
+            Some(&leg) => leg,
+            None => Leg::new(self.form, self.reward, self.here, action),
+        };
+        self.length += leg.length;
         self.taken.push(action as u32);
         self.open.remove(action);
         self.here = action;
@@ -89,6 +121,6 @@ impl Environment for TourEnvironment<'_> {
         if self.open.is_empty() && action != self.paths.home {
             self.open.insert(self.paths.home);
         }
-        (self.reward.of(self.form.user_length(leg)), self.here)
+        (leg.reward, self.here)
     }
 }

@@ -35,7 +35,7 @@ use tsp_env::{Negative, NegativeSquare, Reciprocal, Tour, Trained, Training};
 
 use crate::{Attempt, Curve, Error, Feature, Job, Method, Parameter, Settings};
 
-/// The most stops that a learner takes. Its table is then 300 MB, or 500 MB with two estimates.
+/// The most stops that a learner takes. Its table is then 300 MB, or up to 700 MB with two estimates.
 pub const MAX_STOPS: usize = 5_000;
 
 pub(super) fn methods() -> Vec<Arc<dyn Method>> {
@@ -174,6 +174,12 @@ impl Method for Learner {
 
     fn max_stops(&self) -> usize {
         MAX_STOPS
+    }
+
+    fn estimated_seconds(&self, problem: &Problem, settings: &Settings) -> f64 {
+        let stops = problem.size() as f64;
+        let nanoseconds_a_step = 12.0 + 0.06 * stops;
+        1e-9 * nanoseconds_a_step * stops * settings.count("episodes") as f64
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
