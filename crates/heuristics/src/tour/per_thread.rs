@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// A `T` for each of rayon's threads. Work must not depend on what its `T` was used for before.
 #[derive(Debug)]
-pub(super) struct PerThread<T>(Vec<Mutex<Option<T>>>);
+pub(crate) struct PerThread<T>(Vec<Mutex<Option<T>>>);
 
 impl<T> PerThread<T> {
     pub fn new() -> Self {

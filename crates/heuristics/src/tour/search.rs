@@ -27,7 +27,7 @@ pub fn search(
     seed: u64,
     limits: &Limits,
 ) -> Outcome<Distance> {
-    Search { form, seed, effort: 1.0, limits }.run(initial)
+    search_form(form, initial, seed, 1.0, limits)
 }
 
 /// As [`search`], with `effort` times its usual work however much time there is. At an effort
@@ -39,17 +39,43 @@ pub fn search_briefly(
     effort: f64,
     limits: &Limits,
 ) -> Outcome<Distance> {
-    Search { form, seed, effort, limits: &limits.counting_work() }.run(initial)
+    search_form(form, initial, seed, effort, &limits.counting_work())
+}
+
+fn search_form(
+    form: &TourForm,
+    initial: Option<Vec<usize>>,
+    seed: u64,
+    effort: f64,
+    limits: &Limits,
+) -> Outcome<Distance> {
+    let report = |length| limits.report(Progress::Length(form.user_length(length)));
+    let search = Search { seed, effort, limits, report: &report };
+    let cycle = search.run(form.graph(), form.fixed(), initial.filter(|cycle| form.admits(cycle)));
+    Outcome::unproved(Some(cycle).filter(|cycle| form.admits(cycle)), limits.stop_reason())
+}
+
+/// As [`search_briefly`] on a bare graph, reporting nothing. The cycle may have forbidden arcs.
+pub(crate) fn shortest_cycle(
+    graph: &Graph,
+    fixed: &FixedEdges,
+    initial: Option<Vec<usize>>,
+    seed: u64,
+    effort: f64,
+    limits: &Limits,
+) -> Vec<usize> {
+    Search { seed, effort, limits: &limits.counting_work(), report: &|_| {} }
+        .run(graph, fixed, initial)
 }
 
 struct Search<'a> {
-    form: &'a TourForm,
     seed: u64,
     effort: f64,
     limits: &'a Limits,
+    report: &'a dyn Fn(Distance),
 }
 
-/// The form as the search sees it, in which every valid tour is shorter by `offset`.
+/// The graph as the search sees it, in which every valid tour is shorter by `offset`.
 struct View<'a> {
     graph: &'a Graph,
     fixed: &'a FixedEdges,
@@ -59,12 +85,13 @@ struct View<'a> {
 }
 
 impl Search<'_> {
-    fn run(&self, initial: Option<Vec<usize>>) -> Outcome<Distance> {
-        let (graph, fixed) = (self.form.graph(), self.form.fixed());
-        let initial = initial.filter(|cycle| self.form.admits(cycle));
+    fn run(&self, graph: &Graph, fixed: &FixedEdges, initial: Option<Vec<usize>>) -> Vec<usize> {
         let plain = View { graph, fixed, offset: Distance::ZERO, favoured: &[] };
-        let cycle = if graph.size() <= 3 {
-            self.better_direction(tour_by_number(graph, fixed))
+        if graph.size() <= 3 {
+            let cycle = tour_by_number(graph, fixed);
+            let reversed: Vec<usize> = cycle.iter().rev().copied().collect();
+            let is_shorter = graph.cycle_length(&reversed) < graph.cycle_length(&cycle);
+            if is_shorter && fixed.are_used_by(&reversed) { reversed } else { cycle }
         } else if self.limits.is_reached() {
             self.improve(&plain, initial)
         } else if !graph.is_symmetric() {
@@ -85,20 +112,6 @@ impl Search<'_> {
             translate(self.improve(&view, initial.map(|cycle| translate(cycle, &numbers))), &labels)
         } else {
             self.improve(&plain, initial)
-        };
-        Outcome::unproved(
-            Some(cycle).filter(|cycle| self.form.admits(cycle)),
-            self.limits.stop_reason(),
-        )
-    }
-
-    fn better_direction(&self, cycle: Vec<usize>) -> Vec<usize> {
-        let reversed: Vec<usize> = cycle.iter().rev().copied().collect();
-        let length = |cycle| self.form.graph().cycle_length(cycle);
-        if self.form.admits(&reversed) && length(&reversed) < length(&cycle) {
-            reversed
-        } else {
-            cycle
         }
     }
 
@@ -106,7 +119,7 @@ impl Search<'_> {
         let (graph, limits) = (view.graph, self.limits);
         let report = |length: Distance| {
             if length < graph.forbidden() {
-                limits.report(Progress::Length(self.form.user_length(length + view.offset)));
+                (self.report)(length + view.offset);
             }
         };
         let terrain = Terrain::new(graph, view.fixed, limits);

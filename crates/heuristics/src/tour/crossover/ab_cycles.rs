@@ -3,7 +3,7 @@
 use rand::Rng;
 use tour_model::Random;
 
-use super::member::{Edge, Member, NONE};
+use super::member::{Edge, NONE};
 
 /// What the walk knows of a node, for tour A and for tour B.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ struct Junction {
 
 /// The cycles of one pair of tours, and the room to find them.
 #[derive(Debug)]
-pub(super) struct AbCycles {
+pub(crate) struct AbCycles {
     junctions: Vec<Junction>,
     differing: Vec<u32>,
     walk: Vec<u32>,
@@ -61,12 +61,13 @@ impl AbCycles {
     }
 
     /// Finds the cycles by a random walk, in time that follows the difference between the tours.
-    pub fn trace(&mut self, a: &Member, b: &Member, symmetric: bool, random: &mut Random) {
+    /// Each tour comes as its links; see [`Member::links`](super::member::Member::links).
+    pub fn trace(&mut self, a: &[[u32; 2]], b: &[[u32; 2]], symmetric: bool, random: &mut Random) {
         self.nodes.clear();
         self.ends.clear();
         let count = self.list_differing(a, b);
         for &node in &self.differing[..count] {
-            let (a, b) = (a.links[node as usize], b.links[node as usize]);
+            let (a, b) = (a[node as usize], b[node as usize]);
             self.junctions[node as usize].open = if symmetric {
                 [lacking(a, b), lacking(b, a)]
             } else {
@@ -84,7 +85,7 @@ impl AbCycles {
         }
     }
 
-    fn list_differing(&mut self, a: &Member, b: &Member) -> usize {
+    fn list_differing(&mut self, a: &[[u32; 2]], b: &[[u32; 2]]) -> usize {
         const CHUNK: usize = 8;
         let mut count = 0;
         let mut list = |first: usize, a: &[[u32; 2]], b: &[[u32; 2]]| {
@@ -94,7 +95,7 @@ impl AbCycles {
             }
         };
         let ((a_chunks, a_rest), (b_chunks, b_rest)) =
-            (a.links.as_chunks::<CHUNK>(), b.links.as_chunks::<CHUNK>());
+            (a.as_chunks::<CHUNK>(), b.as_chunks::<CHUNK>());
         for (chunk, (a, b)) in a_chunks.iter().zip(b_chunks).enumerate() {
             let pairs = a.as_flattened().iter().zip(b.as_flattened());
             if pairs.fold(0, |bits, (a, b)| bits | (a ^ b)) != 0 {
@@ -155,7 +156,7 @@ fn lacking(own: [u32; 2], other: [u32; 2]) -> [u32; 2] {
 
 /// A closed walk over an edge of A, one of B, and so on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct AbCycle<'a>(&'a [u32]);
+pub(crate) struct AbCycle<'a>(&'a [u32]);
 
 impl<'a> AbCycle<'a> {
     pub fn nodes(self) -> &'a [u32] {

@@ -13,7 +13,7 @@ struct Row {
 }
 
 #[derive(Debug)]
-pub(super) struct EdgeCounts {
+pub(crate) struct EdgeCounts {
     symmetric: bool,
     rows: Vec<Row>,
     /// Edges that found their row full.

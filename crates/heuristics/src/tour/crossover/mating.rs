@@ -65,7 +65,7 @@ impl Nest {
         season: Season<'_>,
         random: &mut Random,
     ) -> Litter {
-        self.cycles.trace(a, b, season.terrain.graph.is_symmetric(), random);
+        self.cycles.trace(&a.links, &b.links, season.terrain.graph.is_symmetric(), random);
         let mut litter = Litter { cycles: self.cycles.len(), ..Litter::default() };
         self.appraise(season);
         self.improve(a, 0, season, &mut litter, random);

@@ -7,7 +7,7 @@ use tour_model::{Distance, Graph};
 pub(super) const NONE: u32 = u32::MAX;
 
 /// An edge, or with direction an arc from the first node to the second.
-pub(super) type Edge = (u32, u32);
+pub(crate) type Edge = (u32, u32);
 
 #[derive(Clone, Debug)]
 pub(in crate::tour) struct Member {

@@ -22,9 +22,11 @@ use tour_model::{Distance, Limits, derive_seed, stream};
 use super::greedy::random_tour;
 use super::per_thread::PerThread;
 use super::terrain::Terrain;
+pub(crate) use ab_cycles::{AbCycle, AbCycles};
 use cooling::Cooling;
-use edge_counts::EdgeCounts;
+pub(crate) use edge_counts::EdgeCounts;
 use mating::{Litter, Nest, Season};
+pub(crate) use member::Edge;
 use member::Member;
 
 /// Work is shared out in pieces of at least this many nodes, summed over the tours in a piece.
