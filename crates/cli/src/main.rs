@@ -1,10 +1,18 @@
 //! The `tourlab` command line: picks a command, and turns its result into an exit status.
 
+mod budgets;
+mod check;
+mod interrupt;
+mod methods;
+mod outputs;
 mod problem_args;
+mod progress;
 mod solve;
 mod solve_args;
+mod summary;
+mod terminal;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -14,9 +22,17 @@ const NO_ROUTE: u8 = 1;
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
 
+const EXAMPLES: &str = "\
+Examples:
+  tourlab solve stops.csv                                   the shortest round trip
+  tourlab solve stops.csv --budget 480 --output route.svg   the best stops that fit, and a map
+  tourlab check stops.csv route.csv                         what a route measures and breaks
+
+Exit status: 0 with a valid route, 1 without one, 2 for bad input or usage.";
+
 /// Finds short tours, and the most rewarding routes that fit a budget.
 #[derive(Parser)]
-#[command(name = "tourlab", version, max_term_width = 100)]
+#[command(name = "tourlab", version, max_term_width = 100, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -26,6 +42,10 @@ struct Arguments {
 enum Command {
     /// Find a route
     Solve(Box<solve_args::SolveArgs>),
+    /// Measure a route, and say what it breaks
+    Check(check::CheckArgs),
+    /// List the methods, or one method's parameters
+    Methods(methods::MethodsArgs),
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -34,19 +54,27 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let words = problem_args::with_budgets_joined(std::env::args_os());
+    let result = match Arguments::parse_from(words).command {
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Methods(arguments) => methods::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     result.unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "error: {error}");
+        terminal::error(format_args!("{error:#}"));
         ExitCode::from(BAD_INPUT)
     })
 }
 
+fn exit_status(has_valid_route: bool) -> ExitCode {
+    if has_valid_route { ExitCode::SUCCESS } else { ExitCode::from(NO_ROUTE) }
+}
+
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // The generator panics on a closed pipe, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tourlab", &mut script);
-    io::stdout().write_all(&script)?;
+    terminal::print_data(|out| out.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,35 +1,63 @@
-//! `tourlab solve`: read, solve, print.
+//! `tourlab solve`: read, make sure of the outputs, solve, write, print.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use tourlab::io::read_route;
+use tourlab::io::write::{Answer, write_json, write_json_array};
+use tourlab::{Error, Options, Problem, Solution};
 
-use crate::NO_ROUTE;
+use crate::methods::REGISTRY;
+use crate::outputs::Outputs;
 use crate::solve_args::SolveArgs;
+use crate::{budgets, exit_status, interrupt, progress, summary, terminal};
+
+/// About what checking a route takes for each stop, and what each output of it takes again.
+const TIME_PER_STOP: Duration = Duration::from_nanos(700);
 
 pub fn run(arguments: &SolveArgs) -> anyhow::Result<ExitCode> {
     let mut options = arguments.options();
-    let problem = arguments.problem.load()?;
-    options.initial =
-        arguments.initial.as_ref().map(|path| read_route(path, &problem)).transpose()?;
-    let solution = tourlab::solve(&problem, &options)?;
-    let route = solution.route.as_ref();
-    let names = |stops: &[usize]| stops.iter().map(|&s| problem.names().get(s)).collect::<Vec<_>>();
-    let answer = serde_json::json!({
-        "status": solution.status.name(),
-        "method": solution.method,
-        "seed": solution.seed,
-        "route": route.map(|route| names(&route.stops)),
-        "closed": problem.is_closed(),
-        "length": route.map(|route| route.length),
-        "service": route.map(|route| route.service),
-        "prize": route.and_then(|route| route.prize),
-        "bound": solution.bound,
-        "stop_reason": solution.stop_reason.name(),
-        "seconds": solution.seconds,
-    });
-    let text = if arguments.json { format!("{answer}\n") } else { format!("{answer:#}\n") };
-    io::stdout().write_all(text.as_bytes())?;
-    Ok(if route.is_some() { ExitCode::SUCCESS } else { ExitCode::from(NO_ROUTE) })
+    let (initial, budgets) = (arguments.initial.as_deref(), &arguments.problem.budgets);
+    let problem = arguments.problem.load(initial)?;
+    let outputs =
+        Outputs::new(&arguments.outputs, &problem, budgets, &arguments.problem.inputs(initial))?;
+    options.initial = initial.map(|path| read_route(path, &problem)).transpose()?;
+    if problem.has_prizes() && problem.budget().is_none() {
+        terminal::warn("without --budget every stop is visited, whatever its prize");
+    }
+
+    let passes = (1 + usize::from(arguments.json) + arguments.outputs.len()) * budgets.len().max(1);
+    let afterwards = TIME_PER_STOP.mul_f64(passes as f64 * problem.size() as f64);
+    let limits = options.limits.reserving(afterwards).with_interrupt(interrupt::on_ctrl_c());
+    let solved =
+        progress::shown(limits, |limits| solve(problem, budgets, &Options { limits, ..options }))?;
+    let answers = solved.iter().map(|(problem, solution)| solution.answer(problem));
+    let answers: Vec<Answer<'_>> = answers.collect::<Result<_, _>>()?;
+
+    // A file that fails costs neither the other files nor the printed answer.
+    let written = outputs.write(&answers);
+    print(&answers, arguments.json)?;
+    written?;
+    Ok(exit_status(answers.iter().any(|answer| answer.route().is_some())))
+}
+
+fn solve(
+    problem: Problem,
+    budgets: &[f64],
+    options: &Options,
+) -> Result<Vec<(Problem, Solution)>, Error> {
+    if budgets.len() > 1 {
+        return REGISTRY.solve_budgets(&problem, budgets, options);
+    }
+    let solution = REGISTRY.solve(&problem, options)?;
+    Ok(vec![(problem, solution)])
+}
+
+fn print(answers: &[Answer<'_>], as_json: bool) -> std::io::Result<()> {
+    match (answers, as_json) {
+        ([answer], false) => terminal::print(&summary::of(answer)),
+        (_, false) => terminal::print(&budgets::summary(answers)),
+        ([answer], true) => terminal::print_data(|out| write_json(answer, out)),
+        (_, true) => terminal::print_data(|out| write_json_array(answers, out)),
+    }
 }

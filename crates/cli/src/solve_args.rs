@@ -6,12 +6,25 @@ use std::time::Duration;
 
 use tourlab::{Limits, Options};
 
-use crate::problem_args::ProblemArgs;
+use crate::methods;
+use crate::problem_args::{ProblemArgs, amount};
+
+const EXAMPLES: &str = "\
+Examples:
+  tourlab solve stops.csv --free-end --output route.gpx
+  tourlab solve sites.csv --matrix minutes.csv --budget 480 --end Hotel --output day.svg
+  tourlab solve sites.csv --budget 240,360,480 --output curve.svg --output 'route-{budget}.csv'
+  tourlab solve berlin52.tsp --method q-learning --episodes 10000 --json
+
+Ctrl-C stops the search and keeps the best route so far.
+Exit status: 0 with a route, 1 without one, 2 for bad input or usage.";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct SolveArgs {
     /// How to find the route
     #[arg(long, value_name = "NAME", default_value = "auto")]
+    #[arg(value_parser = methods::names(), ignore_case = true)]
     pub method: String,
     /// Finish within this time, reading and writing included
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
@@ -25,17 +38,23 @@ pub struct SolveArgs {
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
-    /// Set one of the method's parameters; may repeat
+    /// Set one of the parameters that `tourlab methods NAME` lists; may repeat
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = setting)]
     pub settings: Vec<(String, String)>,
-    /// Print the answer as JSON
-    #[arg(long)]
-    pub json: bool,
     #[command(flatten)]
     pub problem: ProblemArgs,
     /// A valid route to start from; the answer is never worse
     #[arg(long, value_name = "ROUTE", help_heading = "Problem")]
     pub initial: Option<PathBuf>,
+    /// Print the answer as JSON instead of a summary
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Write a .tour, .csv, .json, .geojson, .gpx or .svg file; may repeat
+    ///
+    /// With several budgets, .csv and .svg hold the prize at each budget and .json holds every
+    /// answer. A name with {budget} in it stands for one file for each budget.
+    #[arg(long = "output", short, value_name = "FILE", help_heading = "Output")]
+    pub outputs: Vec<PathBuf>,
     #[command(flatten)]
     learning: LearningArgs,
 }
@@ -97,11 +116,6 @@ impl LearningArgs {
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value.clone()?)))
     }
-}
-
-fn amount(text: &str) -> Result<f64, &'static str> {
-    let value = text.trim().parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0);
-    value.ok_or("it must be a number, 0 or more")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

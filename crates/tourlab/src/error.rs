@@ -1,6 +1,6 @@
 //! Why a method could not be run.
 
-use tour_model::Fault;
+use tour_model::{Fault, ProblemError};
 
 use crate::Feature;
 
@@ -28,6 +28,8 @@ pub enum Error {
     InvalidRoute { method: String, faults: Vec<Fault> },
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Problem(#[from] ProblemError),
     #[error(transparent)]
     Method(Box<dyn std::error::Error + Send + Sync>),
 }

@@ -2,6 +2,25 @@
 //!
 //! [`solve`] runs a named [`Method`] on a [`Problem`] and returns a route that the checker has
 //! remeasured. A [`Registry`] holds the methods, and takes new ones.
+//!
+//! ```
+//! use tourlab::io::write::Format;
+//! use tourlab::io::{Source, parse_problem};
+//! use tourlab::{Options, Status, solve};
+//!
+//! let stops = "name,x,y,prize\nhome,0,0,0\nmill,3,0,5\nfarm,3,4,2\npeak,40,40,9";
+//! let input = parse_problem(&Source::new("stops.csv", stops)?, None)?;
+//! let problem = input.builder.budget(Some(12.0)).build()?;
+//!
+//! let solution = solve(&problem, &Options::default())?;
+//! assert_eq!(solution.status, Status::Optimal);
+//!
+//! let answer = solution.answer(&problem)?;
+//! assert_eq!(answer.report().unwrap().prize, Some(7.0));
+//! assert_eq!(answer.left_out()[0].reason.name(), "cannot fit alone");
+//! Format::Json.write(&answer, &mut std::io::stdout())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod error;
 mod method;
@@ -9,6 +28,7 @@ mod methods;
 mod parameter;
 mod registry;
 mod settings;
+mod shortfall;
 mod solution;
 mod solve;
 

@@ -1,6 +1,7 @@
 //! The checked answer that `solve` returns.
 
-use tour_model::{Status, StopReason};
+use tour_io::write::{Answer, Provenance, WriteError};
+use tour_model::{Problem, Status, StopReason};
 
 use crate::Settings;
 
@@ -81,5 +82,26 @@ impl Solution {
     pub fn gap(&self) -> Option<f64> {
         let (value, bound) = (self.route.as_ref()?.objective(), self.bound?);
         Some(if value == bound { 0.0 } else { (value - bound).abs() / value.max(bound) })
+    }
+
+    /// This solution as the writers take it, with its legs and the stops left out.
+    ///
+    /// # Errors
+    /// If its route is not valid for `problem`, which must then be another than the one solved.
+    pub fn answer<'a>(&'a self, problem: &'a Problem) -> Result<Answer<'a>, WriteError> {
+        let settings = self.settings.iter().map(|(name, value)| (name.into(), value.to_string()));
+        let provenance = Provenance {
+            status: self.status,
+            bound: self.bound,
+            gap: self.gap(),
+            explanation: self.explanation.clone(),
+            least_budget: self.least_budget,
+            method: self.method.clone(),
+            settings: settings.collect(),
+            seed: self.seed,
+            stop_reason: self.stop_reason,
+            seconds: self.seconds,
+        };
+        Answer::new(problem, self.route.as_ref().map(|route| &route.stops[..]), Some(provenance))
     }
 }

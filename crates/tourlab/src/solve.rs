@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use tour_model::{Fault, Limits, Problem, Status, check};
 
-use crate::{Attempt, Error, Job, Measured, Record, Registry, Settings, Solution};
+use crate::{Error, Feature, Job, Measured, Record, Registry, Settings, Solution, shortfall};
 
 /// How to solve a problem.
 #[derive(Clone, Debug)]
@@ -79,44 +79,75 @@ impl Registry {
             limits: &limits,
             initial: options.initial.as_deref(),
         };
-        let Attempt {
-            mut status,
-            route,
-            bound,
-            stop_reason,
-            explanation,
-            least_budget,
-            stages,
-            figures,
-            curves,
-        } = on_threads(options.threads, || method.run(&job))??;
+        let mut attempt = on_threads(options.threads, || {
+            let mut attempt = method.run(&job)?;
+            if attempt.route.is_none() && initial.is_none() {
+                shortfall::explain(problem, &limits, &mut attempt);
+            }
+            Ok::<_, Error>(attempt)
+        })??;
 
         let checked = |stops| {
             measure(problem, stops)
                 .map_err(|faults| Error::InvalidRoute { method: method.name().to_owned(), faults })
         };
-        let stages = stages.into_iter().map(|(name, stops)| Ok((name, checked(stops)?)));
-        let record = Record { stages: stages.collect::<Result<_, Error>>()?, figures, curves };
-        let mut route = route.map(checked).transpose()?;
+        let stages = attempt.stages.into_iter().map(|(name, stops)| Ok((name, checked(stops)?)));
+        let stages = stages.collect::<Result<_, Error>>()?;
+        let mut route = attempt.route.map(checked).transpose()?;
+        if route.is_none() && initial.is_some() {
+            (attempt.status, attempt.explanation) = (Status::Feasible, None);
+        }
         if let Some(initial) = initial
             && route.as_ref().is_none_or(|found| initial.is_better_than(found))
         {
-            status = if route.is_some() { status } else { Status::Feasible };
             route = Some(initial);
         }
         Ok(Solution {
-            status,
-            bound: settled_bound(status, route.as_ref(), bound),
+            status: attempt.status,
+            bound: settled_bound(attempt.status, route.as_ref(), attempt.bound),
             route,
-            stop_reason,
-            explanation,
-            least_budget,
+            stop_reason: attempt.stop_reason,
+            explanation: attempt.explanation,
+            least_budget: attempt.least_budget,
             method: method.name().to_owned(),
             settings,
             seed: options.seed,
-            record,
+            record: Record { stages, figures: attempt.figures, curves: attempt.curves },
             seconds: limits.elapsed().as_secs_f64(),
         })
+    }
+
+    /// Shows what more budget would buy: solves a problem at each budget, and returns each
+    /// variant with its solution, in the order given.
+    ///
+    /// The budgets share a time limit. A method that takes an initial route starts from the route
+    /// of the next smaller budget, so its prize never falls as the budget grows.
+    ///
+    /// # Errors
+    /// If a budget is not valid, or as for [`Registry::solve`]. An initial route must fit them all.
+    pub fn solve_budgets(
+        &self,
+        problem: &Problem,
+        budgets: &[f64],
+        options: &Options,
+    ) -> Result<Vec<(Problem, Solution)>, Error> {
+        let variant = |&budget: &f64| problem.to_builder().budget(Some(budget)).build();
+        let variants: Vec<Problem> = budgets.iter().map(variant).collect::<Result<_, _>>()?;
+        let carries_routes = self.get(&options.method)?.honours(Feature::InitialRoute);
+        let mut rising: Vec<usize> = (0..budgets.len()).collect();
+        rising.sort_by(|&a, &b| budgets[a].total_cmp(&budgets[b]));
+
+        let (mut next, mut solutions) = (options.clone(), Vec::new());
+        for (done, &at) in rising.iter().enumerate() {
+            next.limits = options.limits.share(1.0 / (budgets.len() - done) as f64);
+            let solution = self.solve(&variants[at], &next)?;
+            if let Some(route) = solution.route.as_ref().filter(|_| carries_routes) {
+                next.initial = Some(route.stops.clone());
+            }
+            solutions.push((at, solution));
+        }
+        solutions.sort_by_key(|(at, _)| *at);
+        Ok(variants.into_iter().zip(solutions.into_iter().map(|(_, solution)| solution)).collect())
     }
 }
 
@@ -128,12 +159,15 @@ fn measure(problem: &Problem, stops: Vec<usize>) -> Result<Measured, Vec<Fault>>
     Ok(Measured { stops, length: report.length, service: report.service, prize: report.prize })
 }
 
-/// A proved route is its own bound, whatever fixed point made of the last digits.
+/// A proved route is its own bound, and no route passes one, whatever fixed point made of the
+/// last digits.
 fn settled_bound(status: Status, route: Option<&Measured>, bound: Option<f64>) -> Option<f64> {
-    match status {
-        Status::Optimal => route.map(Measured::objective),
-        Status::Infeasible => None,
-        Status::Feasible | Status::Unknown => bound,
+    match (status, route) {
+        (Status::Optimal, _) => route.map(Measured::objective),
+        (Status::Infeasible, _) => None,
+        (_, Some(&Measured { prize: Some(prize), .. })) => bound.map(|bound| bound.max(prize)),
+        (_, Some(route)) => bound.map(|bound| bound.min(route.length)),
+        (_, None) => bound,
     }
 }
 

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
+use tour_model::BUDGET_TOLERANCE;
+
 /// Displays text as the content of an XML or HTML element or attribute.
 #[derive(Clone, Copy, Debug)]
 pub struct Xml<'a>(pub &'a str);
@@ -43,6 +45,19 @@ pub fn rounded(value: f64) -> String {
     } else if !(1e-4..1e15).contains(&value.abs()) {
         return format!("{value:.3e}");
     }
-    let decimals = (3.0 - libm::log10(value.abs()).floor()).max(2.0) as usize;
+    let decimals = decimals(value) as usize;
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// As [`rounded`], but upwards, for a budget that must still be enough when it is typed back in.
+pub fn rounded_up(value: f64) -> String {
+    if !(1e-4..1e15).contains(&value) {
+        return if value == 0.0 { rounded(value) } else { format!("{value:e}") };
+    }
+    let steps = libm::exp10(decimals(value));
+    rounded((value * steps * (1.0 - BUDGET_TOLERANCE / 1000.0)).ceil() / steps)
+}
+
+fn decimals(value: f64) -> f64 {
+    (3.0 - libm::log10(value.abs()).floor()).max(2.0)
 }
