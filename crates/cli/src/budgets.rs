@@ -58,7 +58,7 @@ pub fn summary(answers: &[Answer<'_>]) -> String {
     text
 }
 
-/// The prize against the budget as SVG, with the bound unless every prize is proved.
+/// The prize against the budget as SVG, with the bounds if any lies above its prize.
 pub fn curve(answers: &[Answer<'_>]) -> String {
     let answers = rising(answers);
     let points = |value: fn(&Answer<'_>) -> Option<f64>| -> Vec<(f64, f64)> {
@@ -67,7 +67,7 @@ pub fn curve(answers: &[Answer<'_>]) -> String {
     let (prizes, bounds) = (points(prize), points(bound));
     let title = answers.first().map_or("", |answer| answer.problem().title());
     let chart = Chart::lines("Budget", "Prize").title(title);
-    if bounds.is_empty() || bounds == prizes {
+    if bounds.iter().all(|bound| prizes.contains(bound)) {
         chart.series("", prizes).svg()
     } else {
         chart.series("prize", prizes).series("bound", bounds).svg()

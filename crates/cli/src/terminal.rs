@@ -42,27 +42,26 @@ fn tell(style: Style, kind: &str, message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {message}");
 }
 
-/// Rows under a header, indented and aligned: to the left for the columns in `text`, else right.
+/// Rows under a header, indented and aligned: to the left for the columns in `text`, and else as
+/// numbers, by their decimal points.
 pub fn table(header: &[&str], text: &[&str], rows: &[Vec<String>]) -> String {
-    let titles: Vec<String> = header.iter().map(ToString::to_string).collect();
-    let width = |column: usize| {
-        let cells = rows.iter().chain([&titles]).filter_map(|row| row.get(column));
-        cells.map(|cell| cell.width()).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..header.len()).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(header).zip(&widths).map(|((cell, title), width)| {
+    let mut lines = vec![String::new(); rows.len() + 1];
+    for (column, &title) in header.iter().enumerate() {
+        let cells = rows.iter().map(|row| row.get(column).map_or("", String::as_str));
+        let is_text = text.contains(&title);
+        let fraction =
+            |cell: &str| cell.find('.').filter(|_| !is_text).map_or(0, |at| cell.len() - at);
+        let longest = cells.clone().map(fraction).max().unwrap_or(0);
+        let padded = cells.map(|cell| cell.to_owned() + &" ".repeat(longest - fraction(cell)));
+        let cells: Vec<String> = std::iter::once(title.to_owned()).chain(padded).collect();
+        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+        for (line, cell) in lines.iter_mut().zip(&cells) {
             let padding = " ".repeat(width - cell.width());
-            if text.contains(title) {
-                format!("  {cell}{padding}")
-            } else {
-                format!("  {padding}{cell}")
-            }
-        });
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    let body: String = rows.iter().map(|row| line(row) + "\n").collect();
-    format!("{FAINT}{}{FAINT:#}\n{body}", line(&titles))
+            line.extend(if is_text { ["  ", cell, &padding] } else { ["  ", &padding, cell] });
+        }
+    }
+    let body: String = lines[1..].iter().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    format!("{FAINT}{}{FAINT:#}\n{body}", lines[0].trim_end())
 }
 
 /// One line of a summary: a label, and its value in the next column.

@@ -208,7 +208,7 @@ impl<'a> Drawing<'a> {
         let mut room = Room::new(page, dots, self.legs().collect());
         writeln!(
             svg,
-            r#"<g font-size="{FONT_SIZE}" text-anchor="middle" stroke="white" stroke-width="2.5" stroke-linejoin="round" paint-order="stroke">"#
+            r#"<g font-size="{FONT_SIZE}" stroke="white" stroke-width="2.5" stroke-linejoin="round" paint-order="stroke">"#
         )?;
         // The stops that matter most choose first.
         for mark in Mark::ALL.into_iter().rev() {
@@ -216,9 +216,14 @@ impl<'a> Drawing<'a> {
             for stop in stops.clone().filter(|&stop| self.marks[stop] == mark) {
                 let name = self.map.problem.names().get(stop);
                 let name = shortened(&name, 24);
-                if let Some([x, y]) = room.claim(self.places[stop], self.radius(stop), &name) {
+                if let Some(([x, y], anchor)) =
+                    room.claim(self.places[stop], self.radius(stop), &name)
+                {
                     let name = Xml(&name);
-                    writeln!(svg, r#"<text x="{x:.1}" y="{y:.1}" fill="{fill}">{name}</text>"#)?;
+                    writeln!(
+                        svg,
+                        r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" fill="{fill}">{name}</text>"#
+                    )?;
                 }
             }
         }

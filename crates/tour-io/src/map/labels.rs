@@ -37,9 +37,9 @@ impl Room {
         Self { page, taken, legs }
     }
 
-    /// Takes a place beside a dot, clear of the route if it can, and returns the middle of the
-    /// text's baseline.
-    pub fn claim(&mut self, [x, y]: Pixel, radius: f64, text: &str) -> Option<Pixel> {
+    /// Takes a place beside a dot, clear of the route if it can. Returns the point of the text's
+    /// baseline that is nearest the dot, so that any font keeps its distance, and its SVG anchor.
+    pub fn claim(&mut self, [x, y]: Pixel, radius: f64, text: &str) -> Option<(Pixel, &str)> {
         const SIDES: [(f64, f64); 8] = [
             (1.0, 0.0),
             (-1.0, 0.0),
@@ -59,7 +59,15 @@ impl Room {
         let crossings = |place: &Bounds| self.legs.iter().filter(|leg| crosses(leg, place)).count();
         let place = places.into_iter().filter(|place| self.is_free(place)).min_by_key(crossings)?;
         self.taken.push(place);
-        Some([place[0] + half_width, place[3] - 0.15 * FONT_SIZE])
+        let [left, _, right, bottom] = place;
+        let anchor = if x < left {
+            "start"
+        } else if x > right {
+            "end"
+        } else {
+            "middle"
+        };
+        Some(([x.clamp(left, right), bottom - 0.15 * FONT_SIZE], anchor))
     }
 
     fn is_free(&self, place: &Bounds) -> bool {

@@ -157,9 +157,8 @@ impl<'a> Answer<'a> {
         match report.prize.zip(self.problem.budget()) {
             None => format!("{stops} stops, length {length}, {status}"),
             Some((prize, budget)) => format!(
-                "{visited} of {stops} stops, prize {}, length {length}, {} of {} spent, {status}",
+                "{visited} of {stops} stops, prize {}, length {length}, budget {}, {status}",
                 rounded(prize),
-                rounded(report.length + report.service),
                 rounded(budget)
             ),
         }
