@@ -1,7 +1,5 @@
 //! The engine against the tests' plain loop, which makes the very same moves.
 
-#![expect(missing_docs, reason = "criterion's macros define public functions")]
-
 #[path = "../tests/agents/plain.rs"]
 mod plain;
 #[path = "../tests/agents/scatter.rs"]
@@ -17,7 +15,7 @@ fn training(criterion: &mut Criterion) {
     let cases = [
         ("code", Rule::AuthorsCode, 48, 4_000),
         ("code", Rule::AuthorsCode, 200, 1_000),
-        ("code", Rule::AuthorsCode, 2_000, 40),
+        ("code", Rule::AuthorsCode, 2_000, 100),
         ("later-paper", Rule::LaterPaper, 48, 4_000),
     ];
     for (name, rule, stops, episodes) in cases {

@@ -80,6 +80,9 @@ pub struct Config {
     pub reward_weight: f64,
     /// How often agents draw.
     pub exploration: Exploration,
+    /// The most unvisited stops that are added at random to a route on its way to the polisher,
+    /// which must then choose what to drop. Without a polisher it has no effect.
+    pub overfill: usize,
 }
 
 impl Config {
@@ -101,7 +104,14 @@ impl Config {
                 Rule::AuthorsCode => Exploration::Falling { from: Exploration::FIRST_CHANCE },
                 _ => Exploration::Constant { q0: Exploration::Q0 },
             },
+            overfill: 0,
         }
+    }
+
+    /// The parameters that suit [`train_polished`](crate::train_polished), whose episodes cost
+    /// more and achieve more.
+    pub fn polished() -> Self {
+        Self { episodes: 400, overfill: 20, ..Self::of(Rule::AuthorsCode) }
     }
 
     pub(crate) fn validate(&self, form: &BudgetForm) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use tour_model::feasible::Walk;
 use tour_model::{BudgetForm, Limits, Progress, Random, stream};
 
 use crate::environment::Environment;
+use crate::polishing::Polishing;
 use crate::rules::Knowledge;
 use crate::{Checkpoint, Config, Error, Route, Training};
 
@@ -14,8 +15,6 @@ const STEPS_BETWEEN_CHECKS: u64 = 2048;
 
 /// How many times a run tells the observer how far it is.
 const WORK_REPORTS: u64 = 200;
-
-type Polish<'a> = &'a mut dyn FnMut(&[usize]) -> Option<Vec<usize>>;
 
 /// Trains agents on a form. The same seed gives the same result, unless a limit cuts in.
 ///
@@ -33,8 +32,9 @@ pub fn train(
 
 /// As [`train`], but every agent's cycle goes through `polish` before it is compared or reinforced.
 ///
-/// `polish` returns a cycle of distinct nodes, in any rotation. The agent's own cycle stands if it
-/// returns none, or one that is over the budget or no better.
+/// With [`Config::overfill`], the cycle that `polish` gets may be over the budget. It returns a
+/// cycle of distinct nodes, in any rotation. The agent's own cycle stands if it returns none, or
+/// one that is over the budget or no better.
 ///
 /// # Errors
 /// As for [`train`].
@@ -45,7 +45,7 @@ pub fn train_polished(
     limits: &Limits,
     mut polish: impl FnMut(&[usize]) -> Option<Vec<usize>>,
 ) -> Result<Training, Error> {
-    run(form, config, seed, limits, Some(&mut polish))
+    run(form, config, seed, limits, Some(Polishing::new(form, config, seed, &mut polish)))
 }
 
 fn run(
@@ -53,7 +53,7 @@ fn run(
     config: &Config,
     seed: u64,
     limits: &Limits,
-    polish: Option<Polish<'_>>,
+    polishing: Option<Polishing<'_>>,
 ) -> Result<Training, Error> {
     config.validate(form)?;
     let start = Walk::new(form, limits)?;
@@ -80,7 +80,7 @@ fn run(
             limits,
             steps: 0,
         };
-        team.learn(config, polish, &mut training);
+        team.learn(config, polishing, &mut training);
         (training.execution, training.steps) = (team.execute(), team.steps);
     }
     limits.report(Progress::Prize(form.user_prize(training.answer().prize)));
@@ -104,7 +104,12 @@ struct Team<'a> {
 
 impl Team<'_> {
     /// The learning stage.
-    fn learn(&mut self, config: &Config, mut polish: Option<Polish<'_>>, record: &mut Training) {
+    fn learn(
+        &mut self,
+        config: &Config,
+        mut polishing: Option<Polishing<'_>>,
+        record: &mut Training,
+    ) {
         let (form, limits) = (self.world.form, self.limits);
         let mut routes = vec![Route::default(); config.agents];
         let mut champion = Route::default();
@@ -115,8 +120,8 @@ impl Team<'_> {
             }
             for (route, walk) in routes.iter_mut().zip(&self.walks) {
                 route.copy(walk);
-                if let Some(polish) = polish.as_mut().filter(|_| !limits.is_reached()) {
-                    improve(form, route, polish);
+                if let Some(polishing) = polishing.as_mut().filter(|_| !limits.is_reached()) {
+                    polishing.improve(route, walk);
                 }
                 if record.best_seen.as_ref().is_none_or(|best| route.is_better_than(best)) {
                     record.best_seen = Some(route.clone());
@@ -189,15 +194,5 @@ impl Team<'_> {
             walk.visit(next);
         }
         Route::measured(self.world.form, walk.cycle().collect())
-    }
-}
-
-fn improve(form: &BudgetForm, route: &mut Route, polish: &mut Polish<'_>) {
-    if let Some(cycle) = polish(&route.cycle).filter(|cycle| form.admits(cycle)) {
-        // Agents learn in their direction of travel, which a symmetric form's cycle may reverse.
-        let polished = Route::measured(form, form.cycle(&form.route(&cycle)));
-        if polished.is_better_than(route) {
-            *route = polished;
-        }
     }
 }

@@ -23,6 +23,7 @@ mod choice;
 mod config;
 mod engine;
 mod environment;
+mod polishing;
 mod rules;
 mod training;
 

@@ -152,6 +152,11 @@ impl<'a> Walk<'a> {
         (0..self.form.graph().size()).filter(|&node| self.can_visit(node))
     }
 
+    /// The nodes with a prize that are still to be had, feasible or not, in rising order.
+    pub fn unvisited(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.form.graph().size()).filter(|&node| self.ways_home[node] < CLOSED)
+    }
+
     /// Moves to a node of the feasible set.
     #[inline]
     pub fn visit(&mut self, node: usize) {
@@ -190,4 +195,73 @@ impl<'a> Walk<'a> {
 #[inline]
 pub fn divisor(weight: Distance) -> f64 {
     (weight.0 as f64).max(1e-12)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::{Costs, Matrix, Problem, Random, check, stream};
+
+    /// A few stops with asymmetric, zero and forbidden arcs, service times and any ends.
+    fn awkward(random: &mut Random) -> Problem {
+        let stops = random.random_range(1..8);
+        let mut amounts = |count, most: u32| -> Vec<f64> {
+            (0..count).map(|_| random.random_range(0..=most).into()).collect()
+        };
+        let cells = amounts(stops * stops, 24).into_iter();
+        let cells = cells.map(|cost| if cost > 18.0 { f64::INFINITY } else { cost }).collect();
+        let builder = Problem::builder(Costs::Matrix(Matrix::new(stops, cells).unwrap()))
+            .prizes(amounts(stops, 4))
+            .services(amounts(stops, 2))
+            .budget(Some(amounts(1, 45)[0]));
+        let [start, end] =
+            [(); 2].map(|()| random.random_ratio(4, 5).then(|| random.random_range(0..stops)));
+        builder.start(start).end(end).build().unwrap()
+    }
+
+    fn any_route_begins_with(problem: &Problem, route: &[usize]) -> bool {
+        let mut others = (0..problem.size()).filter(|stop| !route.contains(stop));
+        check(problem, route).is_valid()
+            || others.any(|stop| any_route_begins_with(problem, &[route, &[stop]].concat()))
+    }
+
+    #[test]
+    fn the_feasible_set_holds_the_stops_that_the_checker_accepts_as_the_last_before_home() {
+        let (mut steps, mut stranded) = (0, 0);
+        for seed in 0..1500 {
+            let mut random = stream(seed, &[]);
+            let problem = awkward(&mut random);
+            let Ok(form) = BudgetForm::new(&problem) else { continue };
+            let Ok(mut walk) = Walk::new(&form, &Limits::default()) else {
+                assert!(!any_route_begins_with(&problem, &[]), "seed {seed}");
+                stranded += 1;
+                continue;
+            };
+            let end = problem.end().filter(|_| !problem.is_closed());
+            loop {
+                let cycle: Vec<usize> = walk.cycle().collect();
+                assert!(check(&problem, &form.route(&cycle)).is_valid(), "seed {seed}");
+
+                let so_far = walk.nodes.iter().copied().filter(|&node| node < problem.size());
+                let fits = |&stop: &usize| {
+                    let route: Vec<usize> = so_far.clone().chain([stop]).chain(end).collect();
+                    problem.prize(stop) > 0.0 && check(&problem, &route).is_valid()
+                };
+                let expected: Vec<usize> = (0..problem.size()).filter(fits).collect();
+                assert_eq!(walk.feasible().collect::<Vec<_>>(), expected, "seed {seed}");
+
+                let Some(&next) = expected.choose(&mut random) else {
+                    assert_eq!(walk.prize(), form.cycle_prize(&cycle), "seed {seed}");
+                    assert_eq!(walk.length(), form.graph().cycle_length(&cycle), "seed {seed}");
+                    break;
+                };
+                walk.visit(next);
+                steps += 1;
+            }
+        }
+        assert!(steps > 1000 && stranded > 20, "{steps} steps, {stranded} stranded");
+    }
 }

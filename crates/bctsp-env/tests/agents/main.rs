@@ -3,6 +3,7 @@
 mod plain;
 mod scatter;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -82,6 +83,7 @@ fn every_parameter_acts_as_in_the_plain_loop_on_awkward_matrices() {
                 true => Exploration::Falling { from: chance },
                 false => Exploration::Constant { q0: chance },
             },
+            overfill: 0,
         };
         assert_matches_plain_loop(&form(problem), &config, seed);
     }
@@ -144,6 +146,29 @@ fn a_polisher_cannot_break_the_budget_or_lose_prize() {
     for cycle in [(0..30).collect(), vec![0]] {
         assert_eq!(train_polished(&form, &brief(20), 0, &limits, |_| Some(cycle.clone())), alone);
     }
+}
+
+#[test]
+fn overfilling_adds_unvisited_stops_before_the_end() {
+    let form = form(scatter(40, 0.4, 8).end(Some(5)));
+    let offered = |overfill| {
+        let mut cycles = Vec::new();
+        let note = |cycle: &[usize]| {
+            cycles.push(cycle.to_vec());
+            None
+        };
+        let config = Config { overfill, ..brief(20) };
+        train_polished(&form, &config, 0, &Limits::default(), note).unwrap();
+        cycles
+    };
+    let mut counts = BTreeSet::new();
+    for (own, overfilled) in offered(0).iter().zip(offered(3)) {
+        assert!(form.admits(own));
+        assert!(overfilled.starts_with(&own[..own.len() - 1]) && overfilled.ends_with(&[5]));
+        assert_eq!(BTreeSet::from_iter(&overfilled).len(), overfilled.len());
+        counts.insert(overfilled.len() - own.len());
+    }
+    assert!(counts.into_iter().eq(0..=3));
 }
 
 #[test]

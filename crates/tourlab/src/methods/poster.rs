@@ -1,17 +1,24 @@
 //! `ga1`, `ga2`, `ant-q`, `p-marl` and `p-marl-polished`.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use bctsp_env::{Checkpoint, Config, Exploration, MAX_AGENTS, MAX_EXPONENT, Rule, Training};
+use heuristics::budget::Polisher;
 use heuristics::greedy_rules;
 use tour_model::feasible::Stranded;
-use tour_model::{BudgetForm, Limits, Outcome, Prize, Status};
+use tour_model::{BudgetForm, Limits, Outcome, Prize, Problem, Status};
 
 use crate::{Attempt, Curve, Error, Feature, Job, Method, Parameter, Settings};
 
 /// The values of P-MARL's parameter `rule`.
 const RULES: [(&str, Rule); 3] =
     [("code", Rule::AuthorsCode), ("later-paper", Rule::LaterPaper), ("listing", Rule::Listing)];
+
+/// The polisher's sums are safe for 256 forbidden arcs, and each added stop may bring one.
+const MAX_OVERFILL: u64 = 200;
 
 pub(super) fn methods() -> Vec<Arc<dyn Method>> {
     vec![
@@ -29,13 +36,19 @@ pub(super) fn methods() -> Vec<Arc<dyn Method>> {
             name: "ant-q",
             summary: "agents that learn short routes, blind to prizes: P-MARL's baseline",
             defaults: Config::of(Rule::AntQ),
-            train: bctsp_env::train,
+            polishes: false,
         }),
         Arc::new(Agents {
             name: "p-marl",
             summary: "prize-driven multi-agent Q-learning, as in Gonzalez, Asendorf and Tang",
             defaults: Config::of(Rule::AuthorsCode),
-            train: bctsp_env::train,
+            polishes: false,
+        }),
+        Arc::new(Agents {
+            name: "p-marl-polished",
+            summary: "P-MARL whose agents' routes get local search before they are reinforced",
+            defaults: Config::polished(),
+            polishes: true,
         }),
     ]
 }
@@ -92,7 +105,7 @@ struct Agents {
     name: &'static str,
     summary: &'static str,
     defaults: Config,
-    train: fn(&BudgetForm, &Config, u64, &Limits) -> Result<Training, bctsp_env::Error>,
+    polishes: bool,
 }
 
 impl Method for Agents {
@@ -142,7 +155,11 @@ impl Method for Agents {
             ),
             share("q0", Exploration::Q0, "On the constant schedule, the chance of the best step"),
         ];
-        rule.into_iter().chain(shared).collect()
+        let overfill = self.polishes.then(|| {
+            let help = "The most stops added at random to a route before local search cuts it back";
+            Parameter::count("overfill", self.defaults.overfill as u64, 0..=MAX_OVERFILL, help)
+        });
+        rule.into_iter().chain(shared).chain(overfill).collect()
     }
 
     fn honours(&self, feature: Feature) -> bool {
@@ -153,25 +170,44 @@ impl Method for Agents {
         bctsp_env::MAX_STOPS
     }
 
+    fn estimated_seconds(&self, problem: &Problem, settings: &Settings) -> f64 {
+        let routes = settings.count("episodes") as f64 * settings.count("agents") as f64;
+        let stops = problem.size() as f64;
+        let for_each_stop = if self.polishes { 1.2e-6 } else { 2e-8 } + 1e-10 * stops;
+        routes * stops * for_each_stop
+    }
+
     fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
         let config = self.config(job.settings)?;
         let (mut stages, mut figures, mut curves) = Default::default();
-        let attempt =
-            on_walks(job, |form| match (self.train)(form, &config, job.seed, job.limits) {
-                Ok(training) => {
-                    stages = stages_of(form, &training);
-                    figures = figures_of(&training);
-                    curves = curves_of(form, &training);
-                    Ok(training.outcome())
-                }
-                Err(bctsp_env::Error::Stranded(cause)) => Ok(cause.into()),
-                Err(error) => Err(Error::method(error)),
-            })?;
+        let attempt = on_walks(job, |form| match self.train(form, &config, job) {
+            Ok(training) => {
+                stages = stages_of(form, &training);
+                figures = figures_of(&training);
+                curves = curves_of(form, &training);
+                Ok(training.outcome())
+            }
+            Err(bctsp_env::Error::Stranded(cause)) => Ok(cause.into()),
+            Err(error) => Err(Error::method(error)),
+        })?;
         Ok(Attempt { stages, figures, curves, ..attempt })
     }
 }
 
 impl Agents {
+    fn train(
+        &self,
+        form: &BudgetForm,
+        config: &Config,
+        &Job { seed, limits, .. }: &Job<'_>,
+    ) -> Result<Training, bctsp_env::Error> {
+        if !self.polishes {
+            return bctsp_env::train(form, config, seed, limits);
+        }
+        let mut polisher = Polisher::new(form).with_limits(limits);
+        bctsp_env::train_polished(form, config, seed, limits, |cycle| polisher.polish(cycle))
+    }
+
     fn config(&self, settings: &Settings) -> Result<Config, Error> {
         let is_chosen = |name: &str| settings.get("rule").is_some_and(|v| v.to_string() == name);
         let chosen = RULES.into_iter().find(|(name, _)| is_chosen(name));
@@ -186,6 +222,7 @@ impl Agents {
             beta: settings.real("beta"),
             reward_weight: settings.real("reward-weight"),
             exploration: exploration(settings, rule)?,
+            overfill: if self.polishes { settings.count("overfill") as usize } else { 0 },
         })
     }
 }
