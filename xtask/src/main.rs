@@ -1,5 +1,7 @@
 //! Reproduces the papers and runs the comparisons.
 
+mod compare;
+mod process;
 mod reproduce;
 
 use std::path::Path;
@@ -12,11 +14,14 @@ use clap::Parser;
 enum Task {
     /// Reruns the two papers' experiments and writes their tables and figures to results/
     Reproduce(reproduce::Arguments),
+    /// Races tourlab against public solvers on the instances in TOURLAB_DATA
+    Compare(compare::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(arguments) => reproduce::run(&arguments),
+        Task::Compare(arguments) => compare::run(&arguments),
     }
 }
 

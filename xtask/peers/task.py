@@ -1,0 +1,63 @@
+"""What `cargo xtask compare` asks of a peer, and what the peer answers."""
+
+import json
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Task:
+    """A closed route from stop 0 is wanted: through every stop, or else within the budget."""
+
+    size: int
+    symmetric: bool
+    budget: int | None
+    prizes: list[int]
+    tsplib: str | None  # the coordinates, for a peer that needs no matrix
+    best: int
+    seconds: float
+    seed: int
+    episodes: int
+    folder: Path
+
+    @staticmethod
+    def read(folder: Path) -> "Task":
+        """Reads task.json; the matrix lies beside it."""
+        return Task(**json.loads((folder / "task.json").read_text()), folder=folder)
+
+    def costs(self) -> NDArray[np.int64]:
+        """The cost from each stop to each."""
+        return np.fromfile(self.folder / "costs", dtype="<i8").reshape(self.size, self.size)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The route is empty if none was found."""
+
+    route: list[int]
+    cpu_seconds: float
+    proved: bool
+
+
+class Clock:
+    """The CPU time of all threads. Start it once the peer's input is ready."""
+
+    def __init__(self) -> None:
+        self._began = time.process_time()
+
+    def seconds(self) -> float:
+        """The time so far."""
+        return time.process_time() - self._began
+
+    def answer(self, route: list[int], proved: bool = False) -> Answer:
+        """Stops the clock."""
+        return Answer(route, self.seconds(), proved)
+
+
+def prize_scale(task: Task, budget: int, weight: float) -> int:
+    """For peers that add length to prizes lost: all prizes weigh `weight` times two budgets."""
+    return max(1, round(weight * 2 * budget / sum(task.prizes)))

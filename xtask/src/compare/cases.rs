@@ -1,0 +1,92 @@
+//! The instances of a race, with their best known values.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use glob::Pattern;
+use serde::Deserialize;
+use tourlab::{Problem, check};
+
+/// Which rows of `best-known.csv` take part.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Selection {
+    /// Globs over the `file` column.
+    files: Vec<String>,
+    #[serde(default)]
+    except: Vec<String>,
+    /// The fewest and the most stops.
+    stops: Option<[usize; 2]>,
+    every: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    file: String,
+    n: usize,
+    best_known: f64,
+}
+
+type Published = HashMap<String, String>;
+
+pub struct Case {
+    pub name: String,
+    pub path: PathBuf,
+    pub problem: Problem,
+    pub best: f64,
+    published: Published,
+}
+
+impl Selection {
+    pub fn cases(&self, data: &Path, thin: usize) -> Result<Vec<Case>> {
+        let [files, except] = [&self.files, &self.except].map(|globs| {
+            globs.iter().map(|glob| Pattern::new(glob)).collect::<Result<Vec<_>, _>>()
+        });
+        let (files, except) = (files?, except?);
+        let [fewest, most] = self.stops.unwrap_or([0, usize::MAX]);
+        let mut listed: Vec<Listed> = rows(&data.join("best-known.csv"))?;
+        listed.retain(|row| {
+            let any = |globs: &[Pattern]| globs.iter().any(|glob| glob.matches(&row.file));
+            any(&files) && !any(&except) && (fewest..=most).contains(&row.n)
+        });
+        ensure!(!listed.is_empty(), "best-known.csv lists nothing like {}", self.files.join(", "));
+
+        let runs = data.join("oplib/published-runs.csv");
+        let runs: Vec<Published> = if runs.exists() { rows(&runs)? } else { Vec::new() };
+        let case = |Listed { file, best_known, .. }| {
+            let path = data.join(&file);
+            let problem = tourlab::io::read_problem(&path)?.builder.build()?;
+            let name = path.file_stem().unwrap_or_default().display().to_string();
+            let published = runs.iter().find(|run| run.get("file") == Some(&file));
+            let published = published.cloned().unwrap_or_default();
+            Ok(Case { name, path, problem, best: best_known, published })
+        };
+        listed.into_iter().step_by(thin * self.every.unwrap_or(1).max(1)).map(case).collect()
+    }
+}
+
+fn rows<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
+    let rows = csv::Reader::from_path(path).and_then(|mut reader| reader.deserialize().collect());
+    rows.with_context(|| format!("cannot read {}", path.display()))
+}
+
+impl Case {
+    /// The length of a tour or the prize of a budgeted route, if the checker accepts it.
+    pub fn value(&self, route: &[usize]) -> Option<f64> {
+        let report = check(&self.problem, route);
+        report.is_valid().then(|| report.prize.unwrap_or(report.length))
+    }
+
+    /// Percent worse than the best known value; 100 for no route.
+    pub fn gap(&self, value: Option<f64>) -> f64 {
+        let sign = if self.problem.budget().is_some() { -1.0 } else { 1.0 };
+        value.map_or(100.0, |value| 100.0 * sign * (value - self.best) / self.best)
+    }
+
+    /// The gap of a method's published prize, unless the instance has changed since.
+    pub fn published_gap(&self, method: &str) -> Option<f64> {
+        self.published.get("scores_since_changed").filter(|&changed| changed == "no")?;
+        Some(self.gap(Some(self.published.get(&format!("{method}_score"))?.parse().ok()?)))
+    }
+}
