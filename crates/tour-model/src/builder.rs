@@ -28,7 +28,7 @@ pub enum ProblemError {
     MatrixTooLarge,
     #[error("expected {expected} {what}, found {found}")]
     WrongCount { what: &'static str, expected: usize, found: usize },
-    #[error("the cost in row {row}, column {column} is {value}; costs must be 0 or more")]
+    #[error("the cost in row {row}, column {column} is {value}; costs must be from 0 to 1e100")]
     BadCost { row: usize, column: usize, value: f64 },
     #[error("the {what} of stop {stop:?} is {value}; it must be a number from 0 to 1e100")]
     BadAmount { what: &'static str, stop: String, value: f64 },

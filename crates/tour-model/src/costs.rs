@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{MAX_MATRIX_STOPS, Metric, Point, ProblemError};
+use crate::{MAX_MAGNITUDE, MAX_MATRIX_STOPS, Metric, Point, ProblemError};
 
 /// The travel costs between all stops. Clones share their data.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Matrix {
     /// Takes `size` rows laid end to end. Whatever is on the diagonal is ignored.
     ///
     /// # Errors
-    /// If the table is too large or not square, or a cost is negative or not a number.
+    /// If the table is too large or not square, or a cost is neither from 0 to 1e100 nor infinity.
     pub fn new(size: usize, mut cells: Vec<f64>) -> Result<Self, ProblemError> {
         if size > MAX_MATRIX_STOPS {
             return Err(ProblemError::MatrixTooLarge);
@@ -73,7 +73,7 @@ impl Matrix {
             return Err(ProblemError::WrongCount { what: "matrix cells", expected, found });
         }
         cells.iter_mut().step_by(size + 1).for_each(|cell| *cell = 0.0);
-        if let Some(at) = cells.iter().position(|cost| cost.is_nan() || *cost < 0.0) {
+        if let Some(at) = cells.iter().position(|cost| !is_cost(*cost)) {
             let (row, column) = (at / size + 1, at % size + 1);
             return Err(ProblemError::BadCost { row, column, value: cells[at] });
         }
@@ -101,6 +101,10 @@ impl Matrix {
     pub fn cells(&self) -> &[f64] {
         &self.cells
     }
+}
+
+fn is_cost(value: f64) -> bool {
+    (0.0..=MAX_MAGNITUDE).contains(&value) || value == f64::INFINITY
 }
 
 fn is_symmetric(size: usize, cells: &[f64]) -> bool {

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::ProblemError;
 
@@ -16,10 +18,26 @@ enum Naming {
     Given(Arc<Given>),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Given {
     names: Vec<Arc<str>>,
     stops: HashMap<Arc<str>, usize>,
+    /// The stop of each folded name, or `None` if several share it. Made when first needed.
+    folded: OnceLock<HashMap<String, Option<usize>>>,
+}
+
+impl PartialEq for Given {
+    fn eq(&self, other: &Self) -> bool {
+        self.names == other.names
+    }
+}
+
+/// A name without what typing or a spreadsheet may change: case, spacing, the encoding of accents,
+/// and `.0` after a number.
+fn folded(name: &str) -> String {
+    let whole = name.strip_suffix(".0").filter(|digits| digits.parse::<i64>().is_ok());
+    let words: Vec<&str> = whole.unwrap_or(name).split_whitespace().collect();
+    words.join(" ").to_lowercase().replace('’', "'").nfc().collect()
 }
 
 /// A name that no stop has.
@@ -54,7 +72,7 @@ impl Names {
                 return Err(ProblemError::RepeatedName { name: name.to_string(), first, second });
             }
         }
-        Ok(Self(Naming::Given(Arc::new(Given { names, stops }))))
+        Ok(Self(Naming::Given(Arc::new(Given { names, stops, folded: OnceLock::new() }))))
     }
 
     /// The number of stops named.
@@ -99,15 +117,28 @@ impl Names {
             || (0..self.size()).all(|at| is_number(&self.get(at)))
     }
 
-    /// The stop of this name.
+    /// The stop of this name, or else the only one whose name differs from it in no more than
+    /// case, spacing or the encoding of accents.
     ///
     /// # Errors
     /// If there is none, with the closest names.
     pub fn find(&self, name: &str) -> Result<usize, UnknownStop> {
-        self.position(name).ok_or_else(|| UnknownStop {
+        self.position(name).or_else(|| self.only_match(&folded(name))).ok_or_else(|| UnknownStop {
             name: name.to_owned(),
             closest: closest_names(name, (0..self.size()).map(|stop| self.get(stop))),
         })
+    }
+
+    fn only_match(&self, folded_name: &str) -> Option<usize> {
+        let Naming::Given(given) = &self.0 else { return self.position(folded_name) };
+        let stops = given.folded.get_or_init(|| {
+            let mut stops = HashMap::with_capacity(given.names.len());
+            for (stop, name) in given.names.iter().enumerate() {
+                stops.entry(folded(name)).and_modify(|only| *only = None).or_insert(Some(stop));
+            }
+            stops
+        });
+        *stops.get(folded_name)?
     }
 }
 
@@ -117,11 +148,11 @@ pub fn closest_names<S: AsRef<str>>(
     candidates: impl IntoIterator<Item = S>,
 ) -> Vec<String> {
     // Comparing is quadratic in the length, and a prefix is enough to rank by.
-    let folded = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
-    let wanted = folded(name);
+    let prefix = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+    let wanted = prefix(name);
     let mut best: Vec<(f64, S)> = Vec::new();
     for candidate in candidates {
-        let likeness = strsim::jaro_winkler(&wanted, &folded(candidate.as_ref()));
+        let likeness = strsim::jaro_winkler(&wanted, &prefix(candidate.as_ref()));
         let rank = best.partition_point(|(other, _)| *other >= likeness);
         best.insert(rank, (likeness, candidate));
         best.truncate(3);

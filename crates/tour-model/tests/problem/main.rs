@@ -1,0 +1,5 @@
+//! Stating a problem: its builder, its metrics and its names.
+
+mod builder;
+mod metrics;
+mod names;
