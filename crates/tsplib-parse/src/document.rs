@@ -1,9 +1,16 @@
 //! Splitting a file into its keywords and sections, which may come in any order.
 
+use tour_model::{MAX_MATRIX_STOPS, MAX_STOPS, ProblemError};
+
 use crate::nodes::{NodeList, NodeTable};
 use crate::scanner::Scanner;
 use crate::weights::Weights;
 use crate::{Cause, Error, excerpt};
+
+/// The most nodes allowed, and the refusal of more.
+type Limit = (usize, ProblemError);
+pub(crate) const POINT_LIMIT: Limit = (MAX_STOPS, ProblemError::TooManyStops);
+pub(crate) const MATRIX_LIMIT: Limit = (MAX_MATRIX_STOPS, ProblemError::MatrixTooLarge);
 
 /// Keywords whose values are used.
 const READ: [&str; 6] =
@@ -99,6 +106,12 @@ impl<'a> Document<'a> {
 
     fn read_section(&mut self, name: &str, scanner: &mut Scanner<'a>) -> Result<(), Error> {
         let start = *scanner;
+        // What the header shows to be too large is refused before it is read.
+        match name {
+            "NODE_COORD_SECTION" => self.dimension(POINT_LIMIT)?,
+            "EDGE_WEIGHT_SECTION" => self.dimension(MATRIX_LIMIT)?,
+            _ => None,
+        };
         let is_repeat = match name {
             "NODE_COORD_SECTION" => self.coordinates.replace(NodeTable::points(scanner)?).is_some(),
             "DISPLAY_DATA_SECTION" => self.display.replace(NodeTable::points(scanner)?).is_some(),
@@ -139,6 +152,18 @@ impl<'a> Document<'a> {
             let known = table.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
             value.error(Cause::Unsupported { key, value: excerpt(word), known })
         })
+    }
+
+    /// `DIMENSION`, held to a limit.
+    pub fn dimension(&self, (limit, refusal): Limit) -> Result<Option<usize>, Error> {
+        let Some(mut value) = self.value("DIMENSION") else { return Ok(None) };
+        let digits = value.peek_word();
+        let is_huge = digits.len() > 14 && digits.bytes().all(|byte| byte.is_ascii_digit());
+        match if is_huge { usize::MAX } else { value.count("the number of nodes")? } {
+            0 => Err(value.error(ProblemError::NoStops)),
+            size if size > limit => Err(value.error(Cause::Dimension(excerpt(digits), refusal))),
+            size => Ok(Some(size)),
+        }
     }
 
     pub fn kind(&self) -> Result<Option<Kind>, Error> {

@@ -40,7 +40,7 @@ pub enum Cause {
     WeightCount { layout: &'static str, dimension: usize, expected: usize, found: usize },
     #[error("{expected} numbers should follow the node's own, but there are {found}")]
     ValueCount { expected: usize, found: usize },
-    #[error("the cost in row {row}, column {column} is {found:?}; it must be a number, 0 or more")]
+    #[error("the cost in row {row}, column {column} is {found:?}; it must be from 0 to 1e100")]
     BadWeight { row: usize, column: usize, found: String },
     #[error("column {column} is {found:?}; it must be {expected}")]
     BadValue { column: usize, found: String, expected: &'static str },

@@ -1,13 +1,13 @@
 //! Turning a file's keywords and sections into a problem.
 
-use tour_model::{Costs, MAX_MAGNITUDE, MAX_MATRIX_STOPS, MAX_STOPS, Metric, Names, Point};
+use tour_model::{Costs, MAX_MAGNITUDE, Metric, Names, Point};
 use tour_model::{Problem, ProblemBuilder, ProblemError};
 
-use crate::document::{Document, Kind};
+use crate::document::{Document, Kind, MATRIX_LIMIT, POINT_LIMIT};
 use crate::nodes::NodeTable;
 use crate::scanner::Scanner;
 use crate::weights::{LAYOUTS, WEIGHT_TYPES};
-use crate::{Cause, Error, excerpt};
+use crate::{Cause, Error};
 
 /// A problem as its file states it, open to changes such as another budget.
 #[derive(Clone, Debug)]
@@ -48,21 +48,6 @@ pub fn parse_problem(text: &str) -> Result<Input, Error> {
     Ok(Input { builder: builder.names(names), warnings: document.warnings })
 }
 
-/// `DIMENSION`, held to a limit.
-fn dimension(
-    document: &Document,
-    (limit, refusal): (usize, ProblemError),
-) -> Result<Option<usize>, Error> {
-    let Some(mut value) = document.value("DIMENSION") else { return Ok(None) };
-    let digits = value.peek_word();
-    let is_huge = digits.len() > 14 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    match if is_huge { usize::MAX } else { value.count("the number of nodes")? } {
-        0 => Err(value.error(ProblemError::NoStops)),
-        size if size > limit => Err(value.error(Cause::Dimension(excerpt(digits), refusal))),
-        size => Ok(Some(size)),
-    }
-}
-
 fn points(
     document: &mut Document,
     weight_type: &str,
@@ -73,7 +58,7 @@ fn points(
     if let Some(weights) = &document.weights {
         return Err(weights.error(Cause::NotExplicit(weight_type.to_owned())));
     }
-    let size = dimension(document, (MAX_STOPS, ProblemError::TooManyStops))?;
+    let size = document.dimension(POINT_LIMIT)?;
     let table = document.coordinates.take().ok_or_else(|| end.error(Cause::Missing(SECTION)))?;
     table.expect_size(SECTION, size.unwrap_or(table.size()))?;
     if table.size() == 0 {
@@ -109,7 +94,7 @@ fn matrix(
     end: Scanner,
 ) -> Result<(Costs, Names), Error> {
     let missing = |what| end.error(Cause::Missing(what));
-    let size = dimension(document, (MAX_MATRIX_STOPS, ProblemError::MatrixTooLarge))?;
+    let size = document.dimension(MATRIX_LIMIT)?;
     let size = size.ok_or_else(|| missing("DIMENSION"))?;
     let layout = document.choice("EDGE_WEIGHT_FORMAT", &LAYOUTS)?;
     let weights = document.weights.take().ok_or_else(|| missing("EDGE_WEIGHT_SECTION"))?;
