@@ -29,7 +29,7 @@ pub(super) fn is_classic(text: &str) -> bool {
 
 /// The first stop is the start, and the second the end.
 pub(super) fn read(text: &str) -> Result<Input, Fault> {
-    Numbers::settled(true, |numbers| {
+    Numbers::settled(b' ', |numbers| {
         let mut lines = lines(text).map(|line| (offset_in(text, line), line));
         let (offset, first) = lines.next().ok_or(Cause::Empty)?;
         let mut words = first.split_whitespace();

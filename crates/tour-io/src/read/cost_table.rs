@@ -1,6 +1,7 @@
 //! A matrix of costs from any format, and matching it to a list of stops.
 
 use tour_model::{Costs, MAX_MAGNITUDE, Matrix, Metric, Names, Point, Problem};
+use tsplib_parse::excerpt;
 
 use super::error::{Cause, Fault};
 use super::number::{Numbers, Quantity};
@@ -101,8 +102,15 @@ pub(super) fn positions(
     labels: &Names,
     side: &'static str,
 ) -> Result<Vec<usize>, Fault> {
+    let mut is_taken = vec![false; labels.size()];
     let position = |stop| {
-        labels.find(&names.get(stop)).map_err(|stop| Cause::NotInMatrix { side, stop }.into())
+        let name = names.get(stop);
+        let at = labels.find(&name).map_err(|stop| Cause::NotInMatrix { side, stop })?;
+        // Two names that differ only in case could both find one label.
+        if std::mem::replace(&mut is_taken[at], true) {
+            return Err(Cause::Repeated(format!("the name {:?}", excerpt(&name))).into());
+        }
+        Ok(at)
     };
     (0..names.size()).map(position).collect()
 }

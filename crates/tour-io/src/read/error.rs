@@ -96,6 +96,13 @@ pub enum Cause {
     MatrixSize { matrix: usize, stops: usize },
     #[error("the matrix has no {side} for the stop {:?}; the closest are {:?}", .stop.name, .stop.closest)]
     NotInMatrix { side: &'static str, stop: UnknownStop },
+    #[error(
+        "the matrix names its stops, but the list has no names to match; \
+         call the column that holds them \"name\", or remove the ignored ones, such as {0:?}"
+    )]
+    Unnamed(String),
+    #[error("{0:?} is an array; give each stop's fields in an object of its own, under \"stops\"")]
+    Column(String),
     #[error("the router gave no table, but the answer {0}")]
     RouterFailed(String),
     #[error("the table's sources are not its destinations; ask the router for all pairs")]

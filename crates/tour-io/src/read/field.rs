@@ -84,21 +84,19 @@ impl Field {
 }
 
 /// Warns of each heading that is ignored although it seems meant for a field that the stops lack.
-pub(super) fn near_misses<'a>(
-    headings: impl Iterator<Item = &'a str> + Clone,
-) -> impl Iterator<Item = String> {
+pub(super) fn near_misses(headings: &[&str]) -> impl Iterator<Item = String> {
     const HINTS: [(Field, &[&str]); 3] = [
         (Field::Prize, &["priz", "price", "score", "profit", "reward", "value"]),
         (Field::Service, &["servic", "duration", "visit time", "visit_time", "dwell"]),
         (Field::Required, &["requir", "mandatory", "must"]),
     ];
     HINTS.into_iter().filter_map(move |(field, hints)| {
-        let is_hinted = |heading: &&str| {
+        let is_hinted = |heading: &&&str| {
             let heading = heading.to_lowercase();
             hints.iter().any(|hint| heading.contains(hint))
         };
-        let is_lacking = headings.clone().all(|heading| Field::of(heading) != Some(field));
-        let heading = excerpt(headings.clone().find(is_hinted).filter(|_| is_lacking)?);
+        let is_lacking = headings.iter().all(|heading| Field::of(heading) != Some(field));
+        let heading = excerpt(headings.iter().find(is_hinted).filter(|_| is_lacking)?);
         Some(format!(
             "{heading:?} is ignored; call it {:?} if that is what it holds",
             field.label()

@@ -22,7 +22,7 @@ pub(super) fn expect_degrees(crs: Option<Json>) -> Result<(), Fault> {
 /// Gives a record the position `[longitude, latitude]`.
 pub(super) fn locate<'a>(record: &mut Record<'a>, position: Json<'a>) -> Result<(), Fault> {
     let mut fields = [Field::Longitude, Field::Latitude].into_iter();
-    position.each_item(|value| {
+    position.each_cell(|value| {
         fields.next().into_iter().for_each(|field| record.cells[field] = Some(value.text()));
         Ok(())
     })?;

@@ -32,7 +32,13 @@ impl Origin {
             let is_words = is_text(opening) && opening.chars().nth(1).is_some();
             let filled = row.filled().count();
             let is_prose = sample.separator == b' ' && filled > width;
-            is_words && (filled + 1 < width || (filled == 1 && row.indent() == left) || is_prose)
+            // A labelled row with many holes is sparse too, but has its diagonal or several costs.
+            let numbers = || row.filled().filter(|cell| is_number(cell));
+            let has_costs = numbers().count() > 1 || numbers().any(|cell| cell.starts_with('0'));
+            is_words
+                && ((filled + 1 < width && (!has_costs || row.length() < width))
+                    || (filled == 1 && row.indent() == left)
+                    || is_prose)
         };
         let titles = sample.rows.iter().take_while(is_title).count();
         let table = &sample.rows[titles..];

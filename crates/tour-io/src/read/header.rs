@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::error::{Cause, Fault};
 use super::field::{ByField, Field};
+use super::number::is_number;
 use super::sheet::{Row, Sample, Sheet, first_best};
 use super::stops::Record;
 
@@ -48,15 +49,17 @@ impl<'a> Header<'a> {
 
     /// Whether this is a matrix's header after all: rows below begin with the names that it lists.
     pub fn is_of_matrix(&self) -> bool {
-        let is_listed = |row: &Row| {
-            let label = row.filled().next();
-            self.row.cells().skip(1).any(|heading| Some(heading) == label)
-        };
+        let headings = || self.row.filled().skip(usize::from(!self.row.cell(0).is_empty()));
+        let labels = || self.below.iter().map(|row| row.filled().next().unwrap_or_default());
         let pairs = [[Field::X, Field::Y], [Field::Latitude, Field::Longitude]];
         if pairs.iter().any(|pair| pair.iter().all(|&field| self.has(field))) {
-            !self.has_names() && !self.below.is_empty() && self.below.iter().all(is_listed)
+            let least = if self.has_names() { 3 } else { 1 };
+            (least..=headings().count()).contains(&self.below.len())
+                && labels().zip(headings()).all(|(label, heading)| label == heading)
         } else {
-            self.below.iter().any(is_listed)
+            let has_ids = headings().count() > 1 && headings().all(is_number);
+            let is_listed = |label: &&str| headings().any(|name| name.eq_ignore_ascii_case(label));
+            has_ids || 2 * labels().filter(is_listed).count() > self.below.len()
         }
     }
 

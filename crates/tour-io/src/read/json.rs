@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use tsplib_parse::excerpt;
+use tsplib_parse::{excerpt, line_at};
 
 use super::error::{Cause, Fault, Place};
 use super::field::Field;
@@ -13,7 +13,7 @@ use super::sheet::trim;
 use super::source::offset_in;
 use super::stops::Record;
 
-/// A valid value within a document.
+/// A value within a document. Walking the outermost one checks the syntax of all.
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a> {
     pub document: &'a str,
@@ -21,14 +21,9 @@ pub(super) struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub fn parse(document: &'a str) -> Result<Self, Fault> {
-        let value: &RawValue = serde_json::from_str(document).map_err(|error| {
-            let place = format!(" at line {} column {}", error.line(), error.column());
-            let reason = error.to_string().replace(&place, "");
-            let fault = Fault::from(Cause::Syntax { format: "JSON", reason });
-            Fault { place: Some(Place::Line(error.line())), ..fault.in_column(error.column()) }
-        })?;
-        Ok(Self { document, raw: value.get() })
+    /// The outermost value of a document.
+    pub fn root(document: &'a str) -> Self {
+        Self { document, raw: document.trim_start() }
     }
 
     pub fn offset(self) -> usize {
@@ -95,11 +90,38 @@ impl<'a> Json<'a> {
     fn walk(self, visit: impl FnMut(Option<Self>, Self) -> Result<(), Fault>) -> Result<(), Fault> {
         let mut fault = None;
         let walker = Walker { document: self.document, visit, fault: &mut fault };
-        let result = serde_json::Deserializer::from_str(self.raw).deserialize_any(walker);
-        result.map_err(|error| {
-            let reason = error.to_string();
-            fault.unwrap_or_else(|| self.error(Cause::Syntax { format: "JSON", reason }))
-        })
+        let mut parser = serde_json::Deserializer::from_str(self.raw);
+        let result = parser.deserialize_any(walker).and_then(|()| parser.end());
+        result.map_err(|error| fault.unwrap_or_else(|| self.syntax_fault(&error)))
+    }
+
+    fn syntax_fault(self, error: &serde_json::Error) -> Fault {
+        let (line, column) = (error.line(), error.column());
+        let reason = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+        let line = line_at(self.document, self.offset()) + line.saturating_sub(1);
+        let fault = Fault::from(Cause::Syntax { format: "JSON", reason });
+        Fault { place: Some(Place::Line(line)), ..fault.in_column(column) }
+    }
+
+    /// Visits the items of an inner array; faster than [`Self::each_item`] if all are numbers.
+    #[inline]
+    pub fn each_cell(self, mut visit: impl FnMut(Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let inside = self.raw.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        // The syntax is known to be right, so without strings or nesting, commas end the items.
+        let is_flat = |inside: &&str| b"\"[{".iter().all(|mark| !inside.as_bytes().contains(mark));
+        let Some(inside) = inside.filter(is_flat) else { return self.each_item(visit) };
+        let mut cells = inside.trim_ascii().split_terminator([',']);
+        cells.try_for_each(|cell| visit(Self { raw: cell.trim_ascii(), ..self }))
+    }
+
+    /// All the members of an object.
+    pub fn object(self) -> Result<Object<'a>, Fault> {
+        let mut members = Vec::new();
+        self.each_member(|key, value| {
+            members.push((key.to_owned(), value));
+            Ok(())
+        })?;
+        Ok(Object(members))
     }
 
     /// The members of an object that have these keys, in any case.
@@ -137,6 +159,30 @@ impl<'a> Json<'a> {
             _ => Ok(()),
         })?;
         Ok(record)
+    }
+}
+
+/// The members of an object that have yet to be taken.
+pub(super) struct Object<'a>(pub Vec<(String, Json<'a>)>);
+
+impl<'a> Object<'a> {
+    /// Takes the member that has one of these keys, in any case.
+    pub fn take(&mut self, keys: &[&str]) -> Result<Option<Json<'a>>, Fault> {
+        let is_wanted = |key: &str| keys.iter().any(|known| known.eq_ignore_ascii_case(key));
+        let mut found = self.0.extract_if(.., |(key, _)| is_wanted(key));
+        match (found.next(), found.next()) {
+            (_, Some((_, again))) => Err(again.repeated(keys[0])),
+            (first, None) => Ok(first.map(|(_, value)| value)),
+        }
+    }
+
+    /// As [`Self::take`], but null counts as absent.
+    pub fn take_given(&mut self, keys: &[&str]) -> Result<Option<Json<'a>>, Fault> {
+        Ok(self.take(keys)?.filter(|value| value.raw != "null"))
+    }
+
+    pub fn keys(&self) -> Vec<&str> {
+        self.0.iter().map(|(key, _)| key.as_str()).collect()
     }
 }
 

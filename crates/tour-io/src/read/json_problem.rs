@@ -1,12 +1,13 @@
 //! Problems in JSON: stops, a matrix, both, a road router's table, or GeoJSON.
 
 use tour_model::{MAX_MAGNITUDE, MAX_MATRIX_STOPS, Matrix, Point, ProblemBuilder, ProblemError};
+use tsplib_parse::excerpt;
 
 use super::cost_table::{A_COST, CostTable, cost};
 use super::error::{Cause, Fault};
-use super::field::{Field, near_misses};
+use super::field::Field;
 use super::geojson;
-use super::json::Json;
+use super::json::{Json, Object};
 use super::number::Numbers;
 use super::stops::{Record, StopList, Stops};
 
@@ -31,73 +32,70 @@ pub(super) struct Terms<'a> {
 }
 
 pub(super) fn read(text: &str) -> Result<Parts<'_>, Fault> {
-    let root = Json::parse(text)?;
+    let root = Json::root(text);
     if root.is_array_of('[') {
         return Ok(Parts { table: Some(matrix(root)?), ..Parts::default() });
     } else if root.is_array() {
         return Ok(Parts { stops: Some(stop_list(root)?), ..Parts::default() });
     }
-    let [
-        stops,
-        features,
-        kind,
-        crs,
-        costs,
-        durations,
-        distances,
-        sources,
-        destinations,
-        code,
-        rest @ ..,
-    ] = root.members([
-        "stops",
-        "features",
-        "type",
-        "crs",
-        "matrix",
-        "durations",
-        "distances",
-        "sources",
-        "destinations",
-        "code",
-        "name",
-        "budget",
-        "start",
-        "end",
-    ])?;
-    let [title, budget, start, end] = rest;
-    let [costs, durations, distances] =
-        [costs, durations, distances].map(|rows| rows.filter(|rows| rows.raw != "null"));
-    let mut table = costs.or(durations).or(distances).map(matrix).transpose()?;
-    if let Some(table) = &mut table {
-        table.places = router_places(sources, destinations, table.matrix.size())?;
-        if [costs, durations, distances].iter().flatten().count() > 1 {
-            let used = if costs.is_some() { "matrix" } else { "durations" };
-            table.warnings.push(format!("there are several tables; the costs are {used:?}"));
-        }
-    }
-    geojson::expect_degrees(crs)?;
-    let is_geometry =
-        kind.is_some_and(|kind| ["Feature", "Point", "MultiPoint"].contains(&&*kind.text()));
-    let stops = match (stops, features) {
-        (Some(stops), _) => Some(stop_list(stops)?),
-        (None, Some(features)) => Some(points(features)?),
-        (None, None) if is_geometry => Some(points(root)?),
-        (None, None) if table.is_some() => None,
-        (None, None) => {
-            let failure = code.map(|code| Cause::RouterFailed(tsplib_parse::excerpt(code.raw)));
-            return Err(failure.unwrap_or(Cause::Unrecognised(SHAPES)).into());
-        }
+    let mut object = root.object()?;
+    let table = table(&mut object)?;
+    let terms = Terms {
+        title: object.take_given(&["name", "title"])?,
+        budget: object.take_given(&["budget"])?,
+        start: object.take(&["start", "depot"])?,
+        end: object.take(&["end"])?,
     };
-    Ok(Parts { stops, table, terms: Terms { title, budget, start, end } })
+    geojson::expect_degrees(object.take(&["crs"])?)?;
+    let is_geometry = |kind: Json| ["Feature", "Point", "MultiPoint"].contains(&&*kind.text());
+    let stops = if let Some(list) = object.take_given(&["stops", "names"])? {
+        let mut stops = stop_list(list)?;
+        let ignored = object.keys().into_iter().take(10);
+        stops.warnings.extend(ignored.map(|key| format!("the key {:?} is ignored", excerpt(key))));
+        Some(stops)
+    } else if let Some(features) = object.take(&["features"])? {
+        Some(points(features)?)
+    } else if object.take(&["type"])?.is_some_and(is_geometry) {
+        Some(points(root)?)
+    } else {
+        None
+    };
+    let is_column = |(key, value): &&(String, Json)| value.is_array() && Field::of(key).is_some();
+    if let Some((key, column)) = object.0.iter().find(is_column) {
+        return Err(column.error(Cause::Column(excerpt(key))));
+    }
+    if stops.is_none() && table.is_none() {
+        let failure = object.take(&["code"])?.map(|code| Cause::RouterFailed(excerpt(code.raw)));
+        return Err(failure.unwrap_or(Cause::Unrecognised(SHAPES)).into());
+    }
+    Ok(Parts { stops, table, terms })
+}
+
+/// The first of the tables that an object has, in order of preference.
+fn table(object: &mut Object) -> Result<Option<CostTable>, Fault> {
+    let mut tables = Vec::new();
+    for key in ["matrix", "durations", "times", "distances"] {
+        tables.extend(object.take_given(&[key])?.map(|rows| (key, rows)));
+    }
+    let Some(&(key, rows)) = tables.first() else { return Ok(None) };
+    let mut table = matrix(rows)?;
+    let (sources, destinations) = (object.take(&["sources"])?, object.take(&["destinations"])?);
+    table.places = router_places(sources, destinations, table.matrix.size())?;
+    if tables.len() > 1 {
+        table.warnings.push(format!("there are several tables; the costs are {key:?}"));
+    }
+    Ok(Some(table))
 }
 
 impl Terms<'_> {
     pub fn apply(self, mut builder: ProblemBuilder) -> Result<ProblemBuilder, Fault> {
         if let Some(title) = self.title {
+            if title.is_array() {
+                return Err(title.error(Cause::Column("name".to_owned())));
+            }
             builder = builder.title(title.text());
         }
-        if let Some(budget) = self.budget.filter(|budget| budget.raw != "null") {
+        if let Some(budget) = self.budget {
             let value = budget.text().parse().ok().filter(|v| (0.0..=MAX_MAGNITUDE).contains(v));
             let fault = || budget.expected("a number from 0 to 1e100").in_column("budget");
             builder = builder.budget(Some(value.ok_or_else(fault)?));
@@ -120,12 +118,7 @@ impl Terms<'_> {
 /// Adds a stop. The first one's keys stand for all in the warnings.
 fn push(stops: &mut Stops, record: &Record, fields: Option<Json>) -> Result<(), Fault> {
     if let Some(fields) = fields.filter(|fields| stops.size() == 0 && fields.is_object()) {
-        let mut keys = Vec::new();
-        fields.each_member(|key, _| {
-            keys.push(key.to_owned());
-            Ok(())
-        })?;
-        stops.warnings.extend(near_misses(keys.iter().map(String::as_str)));
+        stops.note_headings(&fields.object()?.keys());
     }
     stops.push(record, &mut Numbers::strict())
 }
@@ -156,7 +149,7 @@ fn matrix(rows: Json) -> Result<CostTable, Fault> {
     let numbers = &mut Numbers::strict();
     rows.each_item(|row| {
         let mut column = 0;
-        row.each_item(|cell| {
+        row.each_cell(|cell| {
             let value = if column == count { 0.0 } else { cost(&cell.text(), numbers, 0) };
             column += 1;
             if value.is_nan() {

@@ -1,19 +1,18 @@
 //! A matrix as a spreadsheet saves it: with names above, beside, both or neither.
 
-use std::collections::HashSet;
-
 use tour_model::{MAX_MATRIX_STOPS, Matrix, Names, ProblemError};
 use tsplib_parse::excerpt;
 
-use super::cost_table::{A_COST, CostTable, cost, positions};
+use super::cost_table::{A_COST, CostTable, cost, counts_from, positions};
+use super::edges::Edges;
 use super::error::{Cause, Fault};
-use super::grid::{Grid, Line, Origin, is_text};
+use super::grid::{Grid, Line, Origin};
 use super::number::{Numbers, is_number};
 use super::sheet::{Sample, Sheet, first_best};
 use super::stops::{distinct_names, legible};
 
-pub(super) const FORMATS: &str = "TSPLIB, OPLib, a CSV of stops with a header, a CSV matrix, JSON, GeoJSON, \
-                       or a Tsiligirides or Chao file";
+pub(super) const FORMATS: &str = "TSPLIB, OPLib, a CSV of stops with a header, a CSV matrix, \
+                                  JSON, GeoJSON, or a Tsiligirides or Chao file";
 
 /// Reads a matrix. The number of stops, if known, settles what its shape leaves open.
 pub(super) fn read(
@@ -22,10 +21,14 @@ pub(super) fn read(
     stops: Option<usize>,
 ) -> Result<CostTable, Fault> {
     let numbers_in = |sample: &&Sample| {
-        let rows = sample.rows.iter();
-        rows.map(|row| row.filled().take(100).filter(|cell| is_number(cell)).count()).sum()
+        // The later rows, since a title may have numbers among its words.
+        let rows = sample.rows[sample.rows.len() / 2..].iter();
+        rows.map(|row| row.filled().take(100).filter(|cell| is_number(cell)).count()).sum::<usize>()
     };
-    let sample = first_best(samples.iter(), numbers_in).filter(|sample| numbers_in(sample) > 0);
+    let splits = |sample: &Sample| sample.rows.last().is_some_and(|row| row.length() > 1);
+    let sample =
+        first_best(samples.iter(), |sample| 2 * numbers_in(sample) + usize::from(splits(sample)))
+            .filter(|sample| numbers_in(sample) > 0);
     let found = sample.or(samples.first().filter(|_| stops.is_some()));
     let (sample, origin) = found
         .and_then(|sample| Some((sample, Origin::find(sample)?)))
@@ -33,7 +36,7 @@ pub(super) fn read(
     let sheet = Sheet::new(text, sample.separator)?;
     sheet.with_numbers(|numbers| {
         let grid = Grid::read(&sheet, origin, numbers)?;
-        let edges = Edges::of(&grid, stops, numbers)?;
+        let edges = Edges::of(&grid, stops)?;
         let mut table = assemble(grid, edges, stops, text, numbers, |offset, column| {
             let column = origin.margin + column;
             let mut rows = sheet.rows_from(offset);
@@ -47,73 +50,6 @@ pub(super) fn read(
         }
         Ok(table)
     })
-}
-
-/// Which edges of a grid are labels.
-#[derive(Clone, Copy, Default)]
-struct Edges {
-    /// The cell at which names begin in the top row, if it has names.
-    top: Option<usize>,
-    left: bool,
-    /// Whether the edges are taken as costs although they could be ids.
-    is_doubtful: bool,
-}
-
-impl Edges {
-    fn of(grid: &Grid, stops: Option<usize>, numbers: &mut Numbers) -> Result<Self, Fault> {
-        let heads: Vec<&str> = grid.filled().map(|line| line.head.as_str()).collect();
-        let top: Vec<&str> = grid.top.iter().map(String::as_str).collect();
-        let (rows, columns) =
-            (heads.len(), grid.filled().map(|line| line.extent).max().unwrap_or(0));
-        let both = |first| Self { top: Some(first), left: true, is_doubtful: false };
-        // Some programs write no corner cell above the names.
-        let lacks_corner = grid.filled().next().is_some_and(|line| line.length + 1 == rows);
-        if lacks_corner && are_same_names(&top, &heads[1..]) {
-            return Ok(both(0));
-        }
-        if are_same_names(&top[1..], &heads[1..]) {
-            let corner = cost(top[0], numbers, 0);
-            let is_like_corner = |(at, line): (usize, &Line)| {
-                let cell = line.costs.get(at).copied().unwrap_or(f64::INFINITY);
-                cell.total_cmp(&corner).is_eq()
-            };
-            let is_diagonal =
-                corner.is_finite() || grid.filled().skip(1).enumerate().all(is_like_corner);
-            return match stops {
-                _ if !is_diagonal || are_words(&top[1..]) => Ok(both(1)),
-                _ if corner.is_finite() => Ok(Self::default()),
-                Some(stops) if stops + 1 == rows => Ok(both(1)),
-                Some(_) => Ok(Self::default()),
-                None if is_count(&top[1..]) => Err(Cause::AmbiguousLabels.into()),
-                None => Ok(Self { is_doubtful: rows > 2, ..Self::default() }),
-            };
-        }
-        let has_top = are_words(&top[1..]) || (rows == columns + 1 && is_count(&top));
-        let left = are_words(&heads[1..]) || (columns == rows + 1 && is_count(&heads));
-        // A few words on one edge of a square are bad cells, not names.
-        Ok(match (has_top, left) {
-            (true, true) => both(usize::from(!lacks_corner)),
-            _ if rows == columns => Self::default(),
-            _ => Self { top: has_top.then_some(0), left, is_doubtful: false },
-        })
-    }
-}
-
-/// Whether two lists hold the same distinct names, in any order.
-fn are_same_names(one: &[&str], other: &[&str]) -> bool {
-    let names: HashSet<&&str> = one.iter().filter(|name| !name.is_empty()).collect();
-    let is_distinct = !one.is_empty() && names.len() == one.len() && one.len() == other.len();
-    is_distinct && names == other.iter().collect()
-}
-
-fn are_words(cells: &[&str]) -> bool {
-    2 * cells.iter().filter(|cell| is_text(cell)).count() > cells.len()
-}
-
-/// Whether cells count upwards from 0 or 1.
-fn is_count(cells: &[&str]) -> bool {
-    (0..=1_usize)
-        .any(|first| cells.iter().zip(first..).all(|(cell, count)| cell.parse() == Ok(count)))
 }
 
 /// The rows that hold costs. Rows of bare separators count only where the square needs them.
@@ -146,15 +82,10 @@ fn assemble(
     let (size, skipped) = (lines.len(), usize::from(edges.left));
     let above = edges.top.map(|first| column_names(&top[first..], top_offset)).transpose()?;
     let beside = edges.left.then(|| row_names(&lines, text)).transpose()?;
-    // For each row's stop, its column.
-    let order = match (&above, &beside) {
-        (Some(above), Some(beside)) => {
-            positions(above, beside, "row")?;
-            positions(beside, above, "column")?
-        }
-        _ => (0..size).collect(),
-    };
-    expect_square(&lines, size + skipped, above.as_ref().map(Names::size))?;
+    let columns = above.as_ref().map(Names::size);
+    let (names, order) = paired(above, beside)?;
+    let order = order.unwrap_or_else(|| (0..size).collect());
+    expect_square(&lines, size + skipped, columns)?;
     let mut cells = Vec::with_capacity(size * size);
     for (from, mut line) in lines.into_iter().enumerate() {
         if !edges.left {
@@ -167,7 +98,26 @@ fn assemble(
         }
         cells.extend(order.iter().map(|&column| line.costs[column]));
     }
-    Ok(CostTable::new(Matrix::new(size, cells)?, beside.or(above)))
+    Ok(CostTable::new(Matrix::new(size, cells)?, names))
+}
+
+/// The stops' names and, where both edges have them, the column of each row's stop.
+fn paired(
+    above: Option<Names>,
+    beside: Option<Names>,
+) -> Result<(Option<Names>, Option<Vec<usize>>), Fault> {
+    let (Some(columns), Some(rows)) = (&above, &beside) else {
+        return Ok((beside.or(above), None));
+    };
+    let is_index = |edge, other: &Names| counts_from(edge).is_some() && !other.are_numbers();
+    if is_index(rows, columns) {
+        return Ok((above, None));
+    } else if is_index(columns, rows) {
+        return Ok((beside, None));
+    }
+    positions(columns, rows, "row")?;
+    let order = positions(rows, columns, "column")?;
+    Ok((beside, Some(order)))
 }
 
 fn column_names(cells: &[String], offset: usize) -> Result<Names, Fault> {

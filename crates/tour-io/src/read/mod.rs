@@ -2,6 +2,7 @@
 
 mod classic;
 mod cost_table;
+mod edges;
 mod error;
 mod field;
 mod geojson;

@@ -39,12 +39,15 @@ pub(super) enum Quantity {
 pub(super) struct Numbers {
     /// Whether only a programming language's spelling is allowed.
     is_strict: bool,
-    /// Whether a point is decimal unless something shows otherwise.
-    favours_point: bool,
+
     /// The mark that is known to separate thousands.
     grouping: Option<Mark>,
     /// For each mark, whether some number can only have it as its decimal mark.
     is_decimal: [bool; 2],
+    /// For each mark, whether a coordinate has it before three digits.
+    marks_coordinates: [bool; 2],
+    /// Whether some coordinate has no mark at all.
+    has_whole_coordinate: bool,
     /// For each mark, the first number with two readings, and its offset.
     doubtful: [Option<(String, usize)>; 2],
 }
@@ -55,20 +58,14 @@ impl Numbers {
     }
 
     /// Runs a reader that takes doubtful marks as decimal, and again if they prove not to be.
+    /// The separator of the file's cells says which habits are likely.
     pub fn settled<T>(
-        favours_point: bool,
+        separator: u8,
         reader: impl Fn(&mut Self) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let mut numbers = Self { favours_point, ..Self::default() };
+        let mut numbers = Self::default();
         let first_reading = reader(&mut numbers)?;
-        let decimal = match numbers.is_decimal {
-            [true, false] => Some(Mark::Point),
-            [false, true] => Some(Mark::Comma),
-            [false, false] if numbers.favours_point && numbers.doubtful[0].is_some() => {
-                Some(Mark::Point)
-            }
-            _ => None,
-        };
+        let decimal = numbers.decimal_mark(separator);
         match (decimal.map(Mark::other), numbers.doubtful) {
             (Some(mark), doubtful) if doubtful[mark as usize].is_some() => {
                 drop(first_reading);
@@ -78,6 +75,24 @@ impl Numbers {
                 Err(Fault::at(offset, Cause::AmbiguousNumber(excerpt(&number))))
             }
             _ => Ok(first_reading),
+        }
+    }
+
+    fn decimal_mark(&self, separator: u8) -> Option<Mark> {
+        // Coordinates that all have three digits after a mark were rounded, not grouped.
+        let is_rounded =
+            |mark: Mark| self.marks_coordinates[mark as usize] && !self.has_whole_coordinate;
+        // Spreadsheets that group digits with points separate cells with semicolons or tabs.
+        let may_group_by_points = b";\t".contains(&separator) && !is_rounded(Mark::Point);
+        match self.is_decimal {
+            [true, false] => Some(Mark::Point),
+            [false, true] => Some(Mark::Comma),
+            _ if self.doubtful.iter().all(Option::is_some) => None,
+            [false, false] if self.doubtful[0].is_some() && !may_group_by_points => {
+                Some(Mark::Point)
+            }
+            [false, false] if separator == b';' && is_rounded(Mark::Comma) => Some(Mark::Comma),
+            _ => None,
         }
     }
 
@@ -92,6 +107,8 @@ impl Numbers {
             }
             Ok(value) => {
                 self.is_decimal[0] = self.is_decimal[0] || bytes.contains(&b'.');
+                // Unless it has a point, which settles the matter anyway.
+                self.has_whole_coordinate |= quantity == Quantity::Coordinate;
                 Some(value)
             }
             Err(_) if self.is_strict => None,
@@ -119,7 +136,7 @@ impl Numbers {
         } else if self.grouping == Some(mark) {
             return (value * 1000.0).round();
         } else {
-            self.favours_point |= mark == Mark::Point && quantity == Quantity::Coordinate;
+            self.marks_coordinates[mark as usize] |= quantity == Quantity::Coordinate;
             self.doubtful[mark as usize].get_or_insert_with(|| (number.to_owned(), offset));
         }
         value
@@ -170,11 +187,12 @@ impl Plain {
     fn ungroup(&mut self, number: &str, decimal: Mark) -> Option<f64> {
         let (whole, fraction) = number.split_once(decimal.sign()).unwrap_or((number, ""));
         let separates =
-            |c: char| c == decimal.other().sign() || c.is_whitespace() || "'’".contains(c);
-        let mut sizes = whole.split(separates).map(str::len);
+            |c: &char| *c == decimal.other().sign() || c.is_whitespace() || "'’".contains(*c);
+        let groups = whole.split(whole.chars().find(separates)?);
+        let mut sizes = groups.clone().map(str::len);
         let is_grouped = (1..=3).contains(&sizes.next()?) && sizes.all(|size| size == 3);
-        let digits = whole.split(separates).flat_map(str::bytes);
-        is_grouped.then(|| self.respell(digits.chain([b'.']).chain(fraction.bytes())))?
+        let digits = groups.flat_map(str::bytes).chain(*b".").chain(fraction.bytes());
+        is_grouped.then(|| self.respell(digits))?
     }
 }
 

@@ -31,20 +31,15 @@ pub fn read_route(path: impl AsRef<Path>, problem: &Problem) -> Result<Vec<usize
 pub fn parse_route(source: &Source, problem: &Problem) -> Result<Vec<usize>, ReadError> {
     source.read(|family, text| {
         let mut visits = Visits { names: problem.names(), list: Vec::new() };
-        let mut route = match family {
-            Family::Tsplib => tsplib_parse::parse_tour(text, problem)?,
-            Family::Json => {
-                from_json(Json::parse(text)?, &mut visits).and_then(|()| visits.route())?
-            }
-            Family::Xml => from_gpx(text, &mut visits).and_then(|()| visits.route())?,
-            Family::Table => from_table(text, &mut visits).and_then(|()| visits.route())?,
-        };
+        match family {
+            Family::Tsplib => return Ok(tsplib_parse::parse_tour(text, problem)?),
+            Family::Json => from_json(Json::root(text), &mut visits)?,
+            Family::Xml => from_gpx(text, &mut visits)?,
+            Family::Table => from_table(text, &mut visits)?,
+        }
+        let mut route = visits.route()?;
         if problem.is_closed() && route.len() > 1 && route.first() == route.last() {
             route.pop();
-        }
-        if matches!(family, Family::Tsplib) && problem.is_closed() {
-            let start = route.iter().position(|&stop| Some(stop) == problem.start());
-            route.rotate_left(start.unwrap_or(0));
         }
         Ok(route)
     })

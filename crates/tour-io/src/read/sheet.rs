@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use csv::{ReaderBuilder, StringRecord};
+use tsplib_parse::line_at;
 
 use super::error::{Cause, Fault};
 use super::number::Numbers;
@@ -117,8 +118,14 @@ impl<'a> Sheet<'a> {
         &self,
         reader: impl Fn(&mut Numbers) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        // Spreadsheets that group digits with points separate cells with semicolons or tabs.
-        Numbers::settled(!b";\t".contains(&self.separator), reader)
+        Numbers::settled(self.separator, reader)
+    }
+
+    /// Whether filled rows from an offset are past a limit. Counting keeps none of them.
+    pub fn has_more_rows_than(&self, limit: usize, offset: usize) -> bool {
+        let mut rows = self.rows_from(offset);
+        line_at(&self.text, self.text.len()) > limit
+            && std::iter::from_fn(|| rows.next_filled().map(drop)).nth(limit).is_some()
     }
 
     pub fn rows_from(&self, offset: usize) -> Rows<'_> {

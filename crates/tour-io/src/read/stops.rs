@@ -8,7 +8,7 @@ use tsplib_parse::{excerpt, line_at};
 
 use super::cost_table::CostTable;
 use super::error::{Cause, Fault};
-use super::field::{ByField, Field};
+use super::field::{ByField, Field, near_misses};
 use super::number::{Numbers, Quantity};
 
 /// One stop's fields as trimmed text, and where the stop is in its file.
@@ -132,6 +132,8 @@ pub(super) struct Stops<'a> {
     is_given: ByField<bool>,
     /// The sum of each numeric field, by which a row of totals is known.
     pub sums: ByField<Option<f64>>,
+    /// The first heading that names no field.
+    spare_heading: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -151,12 +153,20 @@ impl<'a> Stops<'a> {
             required: Vec::new(),
             is_given: ByField::default(),
             sums: ByField::default(),
+            spare_heading: None,
             warnings: Vec::new(),
         }
     }
 
     pub fn size(&self) -> usize {
         self.offsets.len()
+    }
+
+    /// Takes note of the headings or keys that are ignored.
+    pub fn note_headings(&mut self, headings: &[&str]) {
+        self.warnings.extend(near_misses(headings));
+        let spare = headings.iter().find(|heading| Field::of(heading).is_none());
+        self.spare_heading = spare.map(|heading| excerpt(heading));
     }
 
     pub fn push(&mut self, record: &Record, numbers: &mut Numbers) -> Result<(), Fault> {
@@ -211,6 +221,7 @@ impl<'a> Stops<'a> {
             size,
             names,
             places,
+            spare_heading: self.spare_heading,
             has_second_pair: used.next().is_some(),
             prizes: self.is_given[Field::Prize].then_some(self.prizes),
             services: self.is_given[Field::Service].then_some(self.services),
@@ -225,6 +236,7 @@ pub(super) struct StopList {
     pub size: usize,
     pub names: Option<Names>,
     places: Result<(Metric, Vec<Point>), Fault>,
+    spare_heading: Option<String>,
     has_second_pair: bool,
     prizes: Option<Vec<f64>>,
     services: Option<Vec<f64>>,
@@ -243,6 +255,12 @@ impl StopList {
                 Problem::builder(Costs::Points { metric, points: points.into() })
             }
             (Some(table), places) => {
+                // The ignored column may hold the matrix's names, in another order.
+                if let (None, Some(_), Some(spare)) =
+                    (&self.names, &table.names, self.spare_heading)
+                {
+                    return Err(Cause::Unnamed(spare).into());
+                }
                 let input = table.into_input();
                 self.warnings.extend(input.warnings);
                 match places {

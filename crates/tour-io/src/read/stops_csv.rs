@@ -1,9 +1,10 @@
 //! A list of stops as a spreadsheet saves it.
 
+use tour_model::{MAX_STOPS, ProblemError};
 use tsplib_parse::line_at;
 
 use super::error::Fault;
-use super::field::{Field, near_misses};
+use super::field::Field;
 use super::header::Header;
 use super::number::{Numbers, Quantity};
 use super::sheet::{Row, Sheet};
@@ -11,6 +12,9 @@ use super::stops::{Record, StopList, Stops};
 
 pub(super) fn read(text: &str, header: &Header) -> Result<StopList, Fault> {
     let sheet = Sheet::new(text, header.separator)?;
+    if sheet.has_more_rows_than(MAX_STOPS + 1, header.row.offset) {
+        return Err(ProblemError::TooManyStops.into());
+    }
     let mut stops = sheet.with_numbers(|numbers| {
         let mut stops = Stops::new(text);
         let mut has_totals = false;
@@ -25,7 +29,7 @@ pub(super) fn read(text: &str, header: &Header) -> Result<StopList, Fault> {
         })?;
         Ok(stops)
     })?;
-    stops.warnings.extend(near_misses(header.row.cells().collect::<Vec<_>>().into_iter()));
+    stops.note_headings(&header.row.cells().take(header.row.extent()).collect::<Vec<_>>());
     stops.finish()
 }
 

@@ -1,0 +1,77 @@
+//! Routes in each format.
+
+use tour_io::{Source, parse_route};
+use tour_model::Problem;
+
+use crate::read;
+
+const STOPS: &str = "name,x,y\nDepot,0,0\n=1+1,1,0\na&b,2,0\nOld Pit,3,0";
+
+fn route(text: &str, problem: &Problem) -> Result<Vec<usize>, String> {
+    parse_route(&Source::new("route", text).unwrap(), problem).map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_format_gives_the_same_route() {
+    let point = |name: &str, order: &str| {
+        let geometry = r#""geometry": {"type": "Point", "coordinates": [0, 0]}"#;
+        format!(r#"{{"properties": {{"name": "{name}", "order": {order}}}, {geometry}}}"#)
+    };
+    let points = [("Depot", "1"), ("=1+1", "3"), ("a&b", "null"), ("Old Pit", "2")];
+    let points = points.map(|(name, order)| point(name, order)).join(",");
+    let problem = read(STOPS);
+    for text in [
+        "TYPE : TOUR\nTOUR_SECTION\n4 2 1\n-1",
+        "order,name,reason\n1,Depot,\n2,Old Pit,\n3,'=1+1,\n4,Depot,\n,a&b,unreachable",
+        "Name;Order\r\n'=1+1;10\r\nDepot;1\r\nOld Pit;2\r\n",
+        "name\nDepot\nOld Pit\n=1+1",
+        "Depot\nold pit\n\n=1+1\nDepot\n",
+        "Depot, Old Pit, =1+1",
+        r#"["Depot", "Old Pit", "=1+1"]"#,
+        r#"{"status": "optimal", "route": ["Depot", "Old Pit", "=1+1"]}"#,
+        r#"[{"route": [{"name": "Depot"}, {"name": "Old Pit"}, {"name": "=1+1"}]}]"#,
+        &format!(r#"{{"type": "FeatureCollection", "features": [{points}]}}"#),
+        r#"<?xml version="1.0"?><gpx xmlns="http://www.topografix.com/GPX/1/1">
+           <wpt><name>a&amp;b</name></wpt><rte><name>Monday</name><rtept><name>Depot</name></rtept>
+           <rtept><name>Old Pit</name></rtept><rtept><name>&#61;1+1</name></rtept></rte></gpx>"#,
+    ] {
+        assert_eq!(route(text, &problem), Ok(vec![0, 3, 1]), "{text}");
+    }
+}
+
+#[test]
+fn an_open_route_is_left_as_it_is_for_the_checker() {
+    let open = read(STOPS).to_builder().end(None).build().unwrap();
+    assert_eq!(route("Depot\na&b\nDepot", &open), Ok(vec![0, 2, 0]));
+    assert_eq!(route("TOUR_SECTION\n4 2 1 -1", &open), Ok(vec![3, 1, 0]));
+}
+
+#[test]
+fn numbered_stops_may_be_listed_bare() {
+    let problem = read("x,y\n0,0\n1,0\n2,0");
+    for text in ["1 3 2", "1,3,2,1", "1\n3\n2", "[1, 3, 2]"] {
+        assert_eq!(route(text, &problem), Ok(vec![0, 2, 1]), "{text}");
+    }
+}
+
+#[test]
+fn faults_name_their_place_and_cause() {
+    let problem = read(STOPS);
+    let deep = format!("<gpx>{}", "<rte>".repeat(200_000));
+    for (text, expected) in [
+        (
+            "Depot\nOld Pot",
+            "line 2: no stop is named \"Old Pot\"; the closest names are \"Old Pit\"",
+        ),
+        ("order,name\n1,Depot\n1,a&b", "line 3: the order 1 is given twice"),
+        ("order,name\nfirst,Depot", "line 2, column order"),
+        ("TOUR_SECTION\n1\n9\n-1", "line 3: the problem has no node 9"),
+        (r#"[{"route": ["Depot"]}, {"route": ["Depot"]}]"#, "it holds 2 routes"),
+        (r#"{"route": null}"#, "it holds 0 routes"),
+        ("<gpx><rte><rtept/></rte></gpx>", "expected a <name>"),
+        (&deep, "it is not valid GPX"),
+    ] {
+        let message = route(text, &problem).unwrap_err();
+        assert!(message.contains(expected), "{message}");
+    }
+}
