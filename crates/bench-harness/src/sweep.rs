@@ -12,8 +12,9 @@ use tourlab::{Limits, Options, Problem, Registry, Settings};
 
 use crate::plan::{Batch, Plan};
 use crate::run::seed_of;
+use crate::stats::group_by;
 use crate::tidy::{Extras, RunsTable};
-use crate::{Case, Config, Error, Run};
+use crate::{Case, Config, Error, Run, Shard};
 
 /// A config that has passed validation, with its problems read and its runs numbered.
 pub struct Sweep {
@@ -74,13 +75,13 @@ impl Sweep {
         self.plan.size()
     }
 
-    /// Each method's name with its number of runs, in the config's order.
-    pub fn sizes(&self) -> Vec<(&str, u64)> {
-        let mut sizes: Vec<(&str, u64)> = Vec::new();
-        for batch in self.plan.batches() {
-            match sizes.iter_mut().find(|(method, _)| *method == batch.grid.method) {
-                Some((_, size)) => *size += batch.size(),
-                None => sizes.push((&batch.grid.method, batch.size())),
+    /// Each method's name with its number of runs in a shard, in the config's order.
+    pub fn sizes(&self, shard: Shard) -> Vec<(&str, u64)> {
+        let methods = group_by(&self.plan.design.grids, |grid| grid.method.as_str());
+        let mut sizes: Vec<_> = methods.into_iter().map(|(method, _)| (method, 0)).collect();
+        for (batch, _) in self.share(shard) {
+            for (method, size) in &mut sizes {
+                *size += u64::from(*method == batch.grid.method);
             }
         }
         sizes
@@ -113,17 +114,13 @@ impl Sweep {
         keep: impl Fn(Run) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         let (kept, total) = (Mutex::new(Vec::new()), self.size());
-        self.execute(
-            control,
-            self.costliest_first().map(|(batch, slot, _)| (batch, slot)),
-            |slot, run| {
-                let item = keep(run);
-                let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
-                kept.push((slot, item));
-                control.report(kept.len() as u64, total);
-                Ok(())
-            },
-        )?;
+        self.execute(control, self.share(Shard::default()), |slot, run| {
+            let item = keep(run);
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            kept.push((slot, item));
+            control.report(kept.len() as u64, total);
+            Ok(())
+        })?;
         let mut kept = kept.into_inner().unwrap_or_else(PoisonError::into_inner);
         kept.sort_unstable_by_key(|(slot, _)| *slot);
         Ok(kept.into_iter().map(|(_, item)| item).collect())
@@ -137,9 +134,14 @@ impl Sweep {
         crate::table::csv_text(&layout.header(), runs.into_iter().map(|run| layout.row(run)))
     }
 
+    /// A shard's runs, in the order in which to start them.
+    pub(crate) fn share(&self, shard: Shard) -> impl Iterator<Item = (Batch<'_>, u64)> + Send {
+        shard.select(self.costliest_first().map(|(batch, slot, cost)| ((batch, slot), cost)))
+    }
+
     /// Every run with its estimated cost, the costliest first to within a factor of two, so that
     /// threads and shards end together.
-    pub(crate) fn costliest_first(&self) -> impl Iterator<Item = (Batch<'_>, u64, f64)> + Send {
+    fn costliest_first(&self) -> impl Iterator<Item = (Batch<'_>, u64, f64)> + Send {
         let priced = || self.plan.batches().map(|batch| (self.cost(&batch), batch));
         let classes: BTreeSet<i32> = priced().map(|(cost, _)| libm::ilogb(cost)).collect();
         classes.into_iter().rev().flat_map(move |class| {

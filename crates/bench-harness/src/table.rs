@@ -3,6 +3,8 @@
 use std::borrow::{Borrow, Cow};
 use std::io;
 
+use tourlab::io::write::text::{Xml, spreadsheet_cell};
+
 use crate::stats::Estimate;
 
 /// One entry of a table. Strings convert to text, numbers to all their digits, `None` to nothing.
@@ -52,12 +54,8 @@ impl Cell {
         if self.is_bold && !text.is_empty() { format!("{open}{text}{close}") } else { text }
     }
 
-    /// A spreadsheet runs text that begins like a formula, unless an apostrophe comes first.
     fn for_spreadsheet(&self) -> Cow<'_, str> {
-        if !self.is_number && self.text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            return format!("'{}", self.text).into();
-        }
-        self.text.as_str().into()
+        if self.is_number { self.text.as_str().into() } else { spreadsheet_cell(&self.text) }
     }
 }
 
@@ -240,10 +238,7 @@ pub(crate) fn escape_markdown(text: &str) -> String {
 }
 
 pub(crate) fn escape_html(text: &str) -> String {
-    escape(text, |letter| match letter {
-        '&' | '<' | '>' | '"' | '\'' => Some(format!("&#{};", u32::from(letter)).into()),
-        _ => None,
-    })
+    Xml(text).to_string()
 }
 
 pub(crate) fn escape_latex(text: &str) -> String {

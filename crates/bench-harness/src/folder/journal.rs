@@ -15,34 +15,26 @@ pub(super) struct Line<'a> {
     pub bytes: &'a [u8],
 }
 
-/// What reading a journal found besides its runs.
-#[derive(Default)]
-pub(super) struct Condition {
-    /// The bytes up to the last line's end. Any beyond are a write that was cut short.
-    pub whole_bytes: u64,
-    /// Whole lines that are not runs, as a power cut may leave.
-    pub damaged_lines: u64,
-}
-
-/// Visits each run of a folder's journal, which may be growing meanwhile.
+/// Visits each run of a folder's journal, which may be growing meanwhile. Returns the bytes up to
+/// the last line's end; any beyond are a write that was cut short.
 pub(super) fn read(
     folder: &Path,
     mut visit: impl FnMut(Run, Line<'_>) -> Result<(), Error>,
-) -> Result<Condition, Error> {
+) -> Result<u64, Error> {
     let path = folder.join(JOURNAL);
     let mut reader = BufReader::with_capacity(1 << 16, File::open(&path).at(&path)?);
-    let (mut condition, mut bytes) = (Condition::default(), Vec::new());
+    let (mut offset, mut bytes) = (0, Vec::new());
     loop {
         bytes.clear();
         reader.read_until(b'\n', &mut bytes).at(&path)?;
         if bytes.last() != Some(&b'\n') {
-            return Ok(condition);
+            return Ok(offset);
         }
-        match serde_json::from_slice(&bytes) {
-            Ok(run) => visit(run, Line { offset: condition.whole_bytes, bytes: &bytes })?,
-            Err(_) => condition.damaged_lines += 1,
+        // A power cut may garble a line. Its run is then missing, and is done again.
+        if let Ok(run) = serde_json::from_slice(&bytes) {
+            visit(run, Line { offset, bytes: &bytes })?;
         }
-        condition.whole_bytes += bytes.len() as u64;
+        offset += bytes.len() as u64;
     }
 }
 

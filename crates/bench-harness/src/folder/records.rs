@@ -23,7 +23,6 @@ pub struct Records {
     store: RefCell<Store>,
     held: SlotSet,
     succeeded: SlotSet,
-    damaged_lines: u64,
 }
 
 /// Repeats of one setting on one case that are planned but not recorded.
@@ -60,9 +59,9 @@ impl Records {
         let plan = Plan::new(design);
         let mut store = Store::new(&folders, scratch)?;
         let (mut held, mut succeeded) = (SlotSet::new(plan.slots()), SlotSet::new(plan.slots()));
-        let (mut extras, mut damaged_lines) = (Extras::default(), 0);
+        let mut extras = Extras::default();
         for folder in &folders {
-            let condition = journal::read(folder, |run, line| {
+            journal::read(folder, |run, line| {
                 // Only a failed run can have been dropped from the config since.
                 let Some(slot) = plan.locate(&run.key) else { return Ok(()) };
                 if succeeded.contains(slot) {
@@ -75,9 +74,8 @@ impl Records {
                 extras.note(&run);
                 store.put(slot, &line)
             })?;
-            damaged_lines += condition.damaged_lines;
         }
-        Ok(Self { plan, origin, extras, store: store.into(), held, succeeded, damaged_lines })
+        Ok(Self { plan, origin, extras, store: store.into(), held, succeeded })
     }
 
     /// The runs that the configs ask for.
@@ -93,11 +91,6 @@ impl Records {
     /// The runs whose record is of a failure.
     pub fn failed(&self) -> u64 {
         self.recorded() - self.succeeded.count()
-    }
-
-    /// The journals' lines that could not be read. Their runs count as never done.
-    pub fn damaged_lines(&self) -> u64 {
-        self.damaged_lines
     }
 
     /// Every recorded run in the config's order, read from disk one at a time.

@@ -4,12 +4,11 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::journal::{self, Appender, Condition};
+use super::journal::{self, Appender};
 use super::manifest::{Manifest, sweeps_in};
 use super::slot_set::SlotSet;
 use super::{CURVES, JOURNAL, LOCK, ROUTES, RUNS, Records, is_sweep};
 use crate::error::AtPath;
-use crate::plan::Batch;
 use crate::{Control, Error, Shard, Sweep};
 
 /// Where a sweep's records go, and which of its runs belong there.
@@ -54,7 +53,7 @@ impl Tally {
 struct Stock {
     manifest: Manifest,
     done: SlotSet,
-    journal: Condition,
+    journal_bytes: u64,
 }
 
 impl Sweep {
@@ -76,8 +75,8 @@ impl Sweep {
         let Destination { folder, shard, .. } = destination;
         refuse_strangers(folder)?;
         let _lock = lock(folder)?;
-        let Stock { manifest, done, journal } = self.stock(destination)?;
-        let appender = Appender::open(folder, journal.whole_bytes)?;
+        let Stock { manifest, done, journal_bytes } = self.stock(destination)?;
+        let appender = Appender::open(folder, journal_bytes)?;
         manifest.write(folder)?;
 
         let tally = self.tally(*shard, &done);
@@ -95,10 +94,6 @@ impl Sweep {
         Ok(Tally { new: new.into_inner(), failed: failed.into_inner(), ..tally })
     }
 
-    fn share(&self, shard: Shard) -> impl Iterator<Item = (Batch<'_>, u64)> + Send {
-        shard.select(self.costliest_first().map(|(batch, slot, cost)| ((batch, slot), cost)))
-    }
-
     fn tally(&self, shard: Shard, done: &SlotSet) -> Tally {
         self.share(shard).fold(Tally::default(), |tally, (_, slot)| Tally {
             runs: tally.runs + 1,
@@ -111,11 +106,11 @@ impl Sweep {
         let mut stock = Stock {
             manifest: Manifest::new(self),
             done: SlotSet::new(self.plan.slots()),
-            journal: Condition::default(),
+            journal_bytes: 0,
         };
         if is_sweep(folder) {
             let earlier = Manifest::read(folder)?;
-            stock.journal = self.note_done(folder, &earlier, &mut stock)?;
+            stock.journal_bytes = self.note_done(folder, &earlier, &mut stock)?;
             stock.manifest.shards = earlier.shards;
         }
         stock.manifest.shards.insert(*shard);
@@ -133,7 +128,7 @@ impl Sweep {
         folder: &Path,
         theirs: &Manifest,
         Stock { manifest: ours, done, .. }: &mut Stock,
-    ) -> Result<Condition, Error> {
+    ) -> Result<u64, Error> {
         let [then, now] = [&theirs.program_version, &ours.program_version];
         let conflict = ours.design.conflict_with(&theirs.design).or_else(|| {
             (then != now).then(|| format!("it was run by tourlab {then}, and this is {now}"))

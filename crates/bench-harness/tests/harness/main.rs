@@ -1,0 +1,9 @@
+//! The harness as a researcher uses it, on a method that does as it is told.
+
+mod configs;
+mod folders;
+mod reports;
+mod shards;
+mod statistics;
+mod stored;
+mod support;
