@@ -12,6 +12,7 @@ mod rounds;
 mod search;
 mod terrain;
 mod trial_path;
+mod twins;
 mod two_level;
 
 pub use cycle::{ArrayCycle, Cycle};

@@ -10,6 +10,7 @@ use super::greedy::{greedy_tour, tour_by_number};
 use super::regions::breed_by_region;
 use super::rounds::Rounds;
 use super::terrain::Terrain;
+use super::twins::Twins;
 
 /// From this size on, numbering near nodes alike saves more cache misses than it costs.
 const RENUMBERED_SIZE: usize = 2000;
@@ -98,21 +99,38 @@ impl Search<'_> {
             let reduction = reduce(graph, fixed, &self.limits.share(0.2));
             let (graph, offset) = (&reduction.graph, reduction.offset);
             self.improve(&View { graph, offset, favoured: &reduction.arcs, fixed }, initial)
-        } else if let Some(positions) =
-            graph.positions().filter(|_| graph.size() >= RENUMBERED_SIZE)
+        } else if let Some(twins) = Twins::find(graph, fixed) {
+            self.run_without_twins(&twins, &plain, initial)
+        } else if graph.size() >= RENUMBERED_SIZE
+            && let Some(positions) = graph.positions()
         {
-            let labels: Vec<usize> =
+            let nodes: Vec<usize> =
                 KdTree::new(positions.into_iter().enumerate()).order().collect();
-            let mut numbers = vec![0; labels.len()];
-            labels.iter().enumerate().for_each(|(number, &node)| numbers[node] = number);
-            let translate =
-                |cycle: Vec<usize>, to: &[usize]| cycle.into_iter().map(|node| to[node]).collect();
             let view =
-                View { graph: &graph.subgraph(&labels), fixed: &fixed.within(&labels), ..plain };
-            translate(self.improve(&view, initial.map(|cycle| translate(cycle, &numbers))), &labels)
+                View { graph: &graph.subgraph(&nodes), fixed: &fixed.within(&nodes), ..plain };
+            let cycle = self.improve(&view, initial.map(|cycle| renumbered(&cycle, &nodes)));
+            cycle.into_iter().map(|number| nodes[number]).collect()
         } else {
             self.improve(&plain, initial)
         }
+    }
+
+    fn run_without_twins(
+        &self,
+        twins: &Twins,
+        View { graph, fixed, .. }: &View<'_>,
+        initial: Option<Vec<usize>>,
+    ) -> Vec<usize> {
+        let leaders = twins.leaders();
+        let offset =
+            graph.cycle_length(&twins.expand(0..leaders.len())) - graph.cycle_length(&leaders);
+        let search = Search { report: &|length| (self.report)(length + offset), ..*self };
+        let start = initial.as_ref().map(|cycle| renumbered(cycle, &leaders));
+        let found =
+            twins.expand(search.run(&graph.subgraph(&leaders), &fixed.within(&leaders), start));
+        initial
+            .filter(|cycle| graph.cycle_length(cycle) < graph.cycle_length(&found))
+            .unwrap_or(found)
     }
 
     fn improve(&self, view: &View<'_>, initial: Option<Vec<usize>>) -> Vec<usize> {
@@ -148,4 +166,11 @@ impl Search<'_> {
             };
         }
     }
+}
+
+/// The part of a cycle that lies among `nodes`, each named by its index there.
+fn renumbered(cycle: &[usize], nodes: &[usize]) -> Vec<usize> {
+    let mut numbers = vec![None; cycle.len()];
+    nodes.iter().enumerate().for_each(|(number, &node)| numbers[node] = Some(number));
+    cycle.iter().filter_map(|&node| numbers[node]).collect()
 }

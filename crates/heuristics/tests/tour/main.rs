@@ -2,5 +2,6 @@
 
 mod budget;
 mod cycles;
+mod larger_problems;
 mod problems;
 mod small_problems;
