@@ -1,1 +1,83 @@
 //! Proves routes optimal, by branch-and-cut or the MTZ model.
+//!
+//! [`BranchAndCut`] takes both core forms, symmetric or not. It needs no first route, though a good
+//! one makes it much faster. [`mtz`] is a plain integer program that stalls at about 20 stops.
+//!
+//! ```
+//! use exact_ilp::BranchAndCut;
+//! use tour_model::{Costs, Distance, Limits, Metric, Problem, Status, TourForm};
+//!
+//! let stops = [[0.0, 0.0], [3.0, 4.0], [3.0, 0.0], [0.0, 4.0]];
+//! let problem = Problem::builder(Costs::planar(Metric::RoundedEuclidean, stops)).build()?;
+//! let form = TourForm::new(&problem)?;
+//!
+//! let outcome = BranchAndCut::default().tour(&form, &Limits::default());
+//! assert_eq!(outcome.status, Status::Optimal);
+//! assert_eq!(outcome.bound, Some(Distance(14)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bounding;
+mod branching;
+mod certificate;
+mod cut;
+mod detach;
+mod fixing;
+mod incumbent;
+mod layout;
+mod lp;
+mod model;
+mod mtz;
+mod partition;
+mod pricing;
+mod relaxation;
+mod rounding;
+mod separation;
+mod tree;
+mod workshop;
+
+use tour_model::{BudgetForm, Distance, Limits, Outcome, Prize, TourForm};
+
+pub use lp::Backend;
+use model::Model;
+pub use mtz::mtz;
+
+/// The most nodes for which a proof is attempted, since every edge is listed and priced.
+pub const MAX_NODES: usize = 5001;
+
+/// Turns a sequence of distinct nodes into a valid cycle, as good as it can, or gives up.
+///
+/// The second argument is 0 where a quick repair is wanted. Now and then it is the work that the
+/// proof has taken so far, in the units of [`BranchAndCut::work`], and a search in proportion pays.
+/// What comes back is checked before it is used.
+pub type Repair<'a> = Box<dyn FnMut(&[usize], f64) -> Option<Vec<usize>> + 'a>;
+
+/// A request for a proof. Unless a limit cuts in, the same request has the same outcome.
+#[derive(Default)]
+pub struct BranchAndCut<'a> {
+    /// What solves the linear programs.
+    pub backend: Backend,
+    /// A cycle to beat. One that the form does not admit is ignored.
+    pub start: Option<Vec<usize>>,
+    /// What makes routes of rounded solutions.
+    pub repair: Option<Repair<'a>>,
+    /// The counted work after which to give up. A unit takes very roughly a second.
+    pub work: Option<f64>,
+}
+
+impl BranchAndCut<'_> {
+    /// The shortest cycle or, if stopped early, the best known and a bound.
+    pub fn tour(self, form: &TourForm, limits: &Limits) -> Outcome<Distance> {
+        in_units(tree::explore(Model::Tour(form), self, limits), Distance)
+    }
+
+    /// The richest cycle or, if stopped early, the best known and a bound.
+    pub fn budget(self, form: &BudgetForm, limits: &Limits) -> Outcome<Prize> {
+        in_units(tree::explore(Model::Budget(form), self, limits), |cost| Prize(-cost))
+    }
+}
+
+fn in_units<V>(outcome: Outcome<i64>, value: impl FnOnce(i64) -> V) -> Outcome<V> {
+    let Outcome { status, cycle, bound, stop_reason } = outcome;
+    Outcome { status, cycle, bound: bound.map(value), stop_reason }
+}

@@ -1,0 +1,73 @@
+//! Settling variables whose other value would cost more than the best route allows.
+
+use std::rc::Rc;
+
+use crate::certificate::Certificate;
+use crate::model::Variable;
+use crate::relaxation::Relaxation;
+
+/// Fixes what the reduced costs settle, given that a cycle must cost at most `ceiling`.
+///
+/// The edges that are ruled out leave the certificate's list as they leave the relaxation's.
+pub(crate) fn fix_by_reduced_cost(
+    relaxation: &mut Relaxation<'_>,
+    certificate: &mut Certificate,
+    ceiling: i64,
+) {
+    let room = certificate.room_below(ceiling);
+    let cheapest = cheapest_edges(relaxation, certificate);
+    // A node needs two edges, and an edge needs another at each end.
+    let cost_of_using = |variable: Variable, reduced: f32| {
+        let (own, (from, to)) = (reduced.max(0.0), variable.ends());
+        let other = |[first, second]: [f32; 2]| if own <= first { second } else { first };
+        if variable.is_node() {
+            own + cheapest[from][0] + cheapest[from][1]
+        } else {
+            own + other(cheapest[from]) + other(cheapest[to])
+        }
+    };
+    let columns = relaxation.layout.columns().iter().zip(&certificate.columns);
+    for ((&variable, &reduced), fixing) in columns.zip(&mut relaxation.fixings) {
+        if cost_of_using(variable, reduced) > room {
+            fixing.get_or_insert(false);
+        } else if -reduced > room {
+            fixing.get_or_insert(true);
+        }
+    }
+    let is_skipped = relaxation.close_off_skipped_nodes();
+    let survives = |&(edge, reduced): &(Variable, f32)| {
+        let (from, to) = edge.ends();
+        cost_of_using(edge, reduced) <= room && !is_skipped[from] && !is_skipped[to]
+    };
+    let outside = relaxation.outside.iter().copied().zip(certificate.outside.iter().copied());
+    let (edges, reduced_costs): (Vec<_>, _) = outside.filter(survives).unzip();
+    if edges.len() < relaxation.outside.len() {
+        (relaxation.outside, certificate.outside) = (Rc::new(edges), reduced_costs);
+    }
+}
+
+/// For each node, the two least amounts that using one of its edges adds to the bound.
+fn cheapest_edges(relaxation: &Relaxation<'_>, certificate: &Certificate) -> Vec<[f32; 2]> {
+    let mut cheapest = vec![[f32::INFINITY; 2]; relaxation.model.size()];
+    let mut note = |variable: Variable, reduced: f32| {
+        let (extra, (from, to)) = (reduced.max(0.0), variable.ends());
+        for node in [from, to] {
+            let [first, second] = cheapest[node];
+            if extra < second && !variable.is_node() {
+                cheapest[node] = [first.min(extra), first.max(extra)];
+            }
+        }
+    };
+    relaxation.layout.ones().iter().for_each(|&one| note(one, 0.0));
+    let columns = relaxation.layout.columns().iter().zip(&certificate.columns);
+    for ((&variable, &reduced), fixing) in columns.zip(&relaxation.fixings) {
+        match fixing {
+            None => note(variable, reduced),
+            Some(true) => note(variable, 0.0),
+            Some(false) => {}
+        }
+    }
+    let outside = relaxation.outside.iter().zip(&certificate.outside);
+    outside.for_each(|(&edge, &reduced)| note(edge, reduced));
+    cheapest
+}

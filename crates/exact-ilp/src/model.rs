@@ -1,0 +1,172 @@
+//! Both core forms as one integer program: the cheapest cycle of three or more nodes.
+//!
+//! A variable `x` says whether an edge is used, and `y` whether a node is visited. A tour costs its
+//! length and has every `y` at 1. A budgeted cycle costs minus its prize.
+
+use tour_model::{BudgetForm, Distance, FixedEdges, Graph, Limits, ShortestPaths, TourForm};
+
+/// A variable: an edge, an arc if the graph is asymmetric, or with equal ends a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Variable(u16, u16);
+
+impl Variable {
+    pub fn node(node: usize) -> Self {
+        Self(node as u16, node as u16)
+    }
+
+    pub fn ends(self) -> (usize, usize) {
+        (self.0.into(), self.1.into())
+    }
+
+    pub fn is_node(self) -> bool {
+        self.0 == self.1
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Model<'a> {
+    Tour(&'a TourForm),
+    Budget(&'a BudgetForm),
+}
+
+impl<'a> Model<'a> {
+    pub fn graph(self) -> &'a Graph {
+        match self {
+            Self::Tour(form) => form.graph(),
+            Self::Budget(form) => form.graph(),
+        }
+    }
+
+    pub fn fixed(self) -> &'a FixedEdges {
+        match self {
+            Self::Tour(form) => form.fixed(),
+            Self::Budget(form) => form.fixed(),
+        }
+    }
+
+    pub fn size(self) -> usize {
+        self.graph().size()
+    }
+
+    pub fn depot(self) -> usize {
+        match self {
+            Self::Tour(form) => form.depot(),
+            Self::Budget(form) => form.depot(),
+        }
+    }
+
+    pub fn budget(self) -> Option<i64> {
+        match self {
+            Self::Tour(_) => None,
+            Self::Budget(form) => Some(form.budget().0),
+        }
+    }
+
+    pub fn requires(self, node: usize) -> bool {
+        match self {
+            Self::Tour(_) => true,
+            Self::Budget(form) => form.required()[node],
+        }
+    }
+
+    pub fn edge(self, from: usize, to: usize) -> Variable {
+        let is_reversed = self.graph().is_symmetric() && to < from;
+        if is_reversed {
+            Variable(to as u16, from as u16)
+        } else {
+            Variable(from as u16, to as u16)
+        }
+    }
+
+    /// An edge's weight; 0 for a node.
+    #[inline]
+    pub fn weight(self, variable: Variable) -> i64 {
+        let (from, to) = variable.ends();
+        self.graph().weight(from, to).0
+    }
+
+    #[inline]
+    pub fn cost(self, variable: Variable) -> i64 {
+        match self {
+            Self::Tour(_) => self.weight(variable),
+            Self::Budget(form) if variable.is_node() => -form.prizes()[variable.ends().0].0,
+            Self::Budget(_) => 0,
+        }
+    }
+
+    /// The least and the most that a valid cycle could cost, whatever its edges.
+    pub fn cost_range(self) -> (i64, i64) {
+        match self {
+            Self::Tour(form) => (0, form.graph().forbidden().0 - 1),
+            Self::Budget(form) => (-form.prizes().iter().map(|prize| prize.0).sum::<i64>(), 0),
+        }
+    }
+
+    /// The cost of a sequence of nodes, if it is a valid cycle.
+    pub fn cycle_cost(self, cycle: &[usize]) -> Option<i64> {
+        let mut is_unseen = vec![true; self.size()];
+        if !cycle.iter().all(|&node| is_unseen.get_mut(node).is_some_and(std::mem::take)) {
+            return None;
+        }
+        match self {
+            Self::Tour(form) => form.admits(cycle).then(|| form.graph().cycle_length(cycle).0),
+            Self::Budget(form) => form.admits(cycle).then(|| -form.cycle_prize(cycle).0),
+        }
+    }
+
+    /// The cycles of one or two nodes, which the program leaves out.
+    pub fn short_cycles(self) -> impl Iterator<Item = Vec<usize>> {
+        let depot = self.depot();
+        (0..self.size())
+            .map(move |node| if node == depot { vec![depot] } else { vec![depot, node] })
+    }
+
+    /// The edges that are allowed and within the budget's reach; `None` if a limit cuts in.
+    pub fn usable_edges(self, limits: &Limits) -> Option<Vec<Variable>> {
+        let graph = self.graph();
+        let reach = match self {
+            Self::Tour(_) => None,
+            Self::Budget(form) => Some(Reach::new(form, limits)?),
+        };
+        let reaches = |from, to| reach.as_ref().is_none_or(|reach| reach.covers(graph, from, to));
+        let mut edges = Vec::new();
+        for from in 0..self.size() {
+            if limits.is_reached() {
+                return None;
+            }
+            let first = if graph.is_symmetric() { from + 1 } else { 0 };
+            let is_usable = |&to: &usize| {
+                to != from
+                    && graph.allows(from, to)
+                    && (reaches(from, to) || graph.is_symmetric() && reaches(to, from))
+            };
+            edges.extend((first..self.size()).filter(is_usable).map(|to| self.edge(from, to)));
+        }
+        Some(edges)
+    }
+}
+
+/// The least that a route spends before and after each node.
+struct Reach {
+    before: Vec<Distance>,
+    after: Vec<Distance>,
+    allowance: Distance,
+}
+
+impl Reach {
+    fn new(form: &BudgetForm, limits: &Limits) -> Option<Self> {
+        let graph = form.graph();
+        let (start, end) = (form.start(), form.end());
+        let before = ShortestPaths::from_root(graph, start.unwrap_or(form.depot()), limits)?;
+        let after = ShortestPaths::to_root(graph, end.unwrap_or(form.depot()), limits)?;
+        // Rounding can make a detour in a metric graph shorter than the direct arc, by a step a node.
+        let rounding = if graph.is_metric() { graph.size() as i64 } else { 0 };
+        let allowance = form.budget() + Distance(rounding);
+        Some(Self { before: before.distance, after: after.distance, allowance })
+    }
+
+    fn covers(&self, graph: &Graph, from: usize, to: usize) -> bool {
+        graph.hub().is_some_and(|hub| hub == from || hub == to)
+            || self.before[from] + graph.weight(from, to) + self.after[to] <= self.allowance
+    }
+}

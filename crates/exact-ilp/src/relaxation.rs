@@ -1,0 +1,312 @@
+//! A subproblem's linear relaxation: a sparse core of its edges, its cuts, and the solver's state.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::certificate::Certificate;
+use crate::cut::Cut;
+use crate::layout::Layout;
+use crate::lp::{Basis, Failure, Program, Simplex, Solved, Standing};
+use crate::model::{Model, Variable};
+use crate::workshop::Workshop;
+
+/// A value this near to 0 or 1 counts as whole.
+pub(crate) const WHOLE: f64 = 1e-6;
+
+/// A cut is worth adding if it is violated by this much.
+pub(crate) const VIOLATED: f64 = 2e-3;
+
+/// A cut that has had no dual for this many solves is dropped when the program is next rebuilt.
+const IDLE_SOLVES: u32 = 3;
+
+#[derive(Clone)]
+pub(crate) struct CutRow {
+    pub cut: Rc<Cut>,
+    /// As from [`Layout::cut_row`].
+    pub sides: Vec<bool>,
+    idle: u32,
+}
+
+pub(crate) struct Relaxation<'a> {
+    pub model: Model<'a>,
+    pub layout: Rc<Layout>,
+    /// What is settled about each column. The solver is told only once it strays.
+    pub fixings: Vec<Option<bool>>,
+    /// The edges that are alive but not in the program.
+    pub outside: Rc<Vec<Variable>>,
+    pub cuts: Vec<CutRow>,
+    simplex: Option<Box<dyn Simplex>>,
+    basis: Option<Basis>,
+    /// The number of factors in the program's rows.
+    entries: usize,
+}
+
+impl<'a> Relaxation<'a> {
+    pub fn new(model: Model<'a>, layout: Layout, outside: Vec<Variable>) -> Self {
+        let fixings = vec![None; layout.columns().len()];
+        let (layout, outside) = (Rc::new(layout), Rc::new(outside));
+        let cuts = Vec::new();
+        Self { model, layout, fixings, outside, cuts, simplex: None, basis: None, entries: 0 }
+    }
+
+    /// A copy to go on with later, with the solver's state if that is wanted and can be copied.
+    pub fn fork(&self, with_state: bool) -> Self {
+        let simplex = self.simplex.as_ref();
+        Self {
+            layout: self.layout.clone(),
+            fixings: self.fixings.clone(),
+            outside: self.outside.clone(),
+            cuts: self.cuts.clone(),
+            simplex: simplex.filter(|_| with_state).and_then(|simplex| simplex.fork()),
+            basis: simplex.and_then(|simplex| simplex.basis()),
+            ..*self
+        }
+    }
+
+    /// Roughly the memory that this holds.
+    pub fn bytes(&self) -> usize {
+        let state = 48 * self.entries + 200 * self.fixings.len() + 1000 * self.row_count();
+        let lists = 4 * self.outside.len() + 24 * self.fixings.len() + 80 * self.row_count();
+        lists + if self.simplex.is_some() { state } else { 0 }
+    }
+
+    fn row_count(&self) -> usize {
+        self.model.size() + self.cuts.len()
+    }
+
+    /// The work of one pass over the program.
+    fn pass_work(&self) -> u64 {
+        (self.entries + 4 * self.fixings.len() + 20 * self.row_count()) as u64
+    }
+
+    fn charge(&mut self, passes: u64, workshop: &Workshop<'_>) {
+        let pivots = self.simplex.as_mut().map_or(0, |simplex| simplex.take_pivots());
+        workshop.charge(self.pass_work() * (15 * passes + pivots));
+    }
+
+    /// The value of each column in the last solution.
+    pub fn values(&self) -> &[f64] {
+        self.simplex.as_ref().map_or(&[], |simplex| simplex.values())
+    }
+
+    /// Each variable that the last solution uses, with its value.
+    pub fn solution(&self) -> impl Iterator<Item = (Variable, f64)> {
+        let columns = self.layout.columns().iter().copied().zip(self.values().iter().copied());
+        let ones = self.layout.ones().iter().map(|&one| (one, 1.0));
+        columns.filter(|&(_, value)| value > WHOLE).chain(ones)
+    }
+
+    /// Whether the last solution breaks a fixing that has been made since.
+    pub fn strays(&self) -> bool {
+        self.fixings.iter().zip(self.values()).any(|(&fixing, &value)| breaks(fixing, value))
+    }
+
+    /// The cost of the last solution. It guides the search and proves nothing.
+    pub fn estimate(&self) -> f64 {
+        self.cost_of(self.simplex.as_ref().map_or(f64::NEG_INFINITY, |simplex| simplex.objective()))
+    }
+
+    fn cost_of(&self, objective: f64) -> f64 {
+        objective / self.layout.cost_scale + self.layout.constant_cost as f64
+    }
+
+    /// What the last solution proves.
+    pub fn certificate(&self, workshop: &Workshop<'_>) -> Certificate {
+        workshop.charge(20 * (self.outside.len() + self.fixings.len()) as u64);
+        Certificate::of_cost(self, self.simplex.as_ref().map_or(&[], |simplex| simplex.duals()))
+    }
+
+    /// The estimate if a column were fixed; infinite if the solver sees no solution then.
+    pub fn probe(&mut self, column: usize, value: bool, workshop: &Workshop<'_>) -> f64 {
+        let objective = self.simplex.as_mut().map(|simplex| simplex.probe(column, value.into()));
+        self.charge(1, workshop);
+        match objective {
+            Some(Ok(objective)) => self.cost_of(objective),
+            Some(Err(Failure::Infeasible)) => f64::INFINITY,
+            _ => self.estimate(),
+        }
+    }
+
+    /// Solves the program with all fixings, and with those of some new cuts that it violates.
+    pub fn solve(&mut self, cuts: Vec<Rc<Cut>>, workshop: &Workshop<'_>) -> Solved {
+        let mut result = Err(Failure::Unsolved);
+        if self.is_worth_editing(cuts.len(), workshop) {
+            result = self.edit(cuts, workshop);
+        } else {
+            self.cuts.extend(cuts.into_iter().map(|cut| CutRow { cut, sides: vec![], idle: 0 }));
+        }
+        if result == Err(Failure::Unsolved) && !workshop.is_over() {
+            self.rearrange(&[]);
+            let program = self.program();
+            self.entries = program.rows.iter().map(|row| row.terms.len()).sum();
+            let solved = workshop.backend.solve(program, workshop.limits);
+            result = solved.map(|simplex| self.simplex = Some(simplex));
+            self.charge(5, workshop);
+        }
+        match (&result, &self.simplex) {
+            (Ok(()), Some(simplex)) => {
+                for (row, &dual) in self.cuts.iter_mut().rev().zip(simplex.duals().iter().rev()) {
+                    row.idle = if dual > 0.0 { 0 } else { row.idle + 1 };
+                }
+            }
+            _ => self.discard_state(),
+        }
+        result
+    }
+
+    /// Whether editing the solver's state beats solving a program without the dead weight anew.
+    fn is_worth_editing(&self, new_cuts: usize, workshop: &Workshop<'_>) -> bool {
+        let idle = self.cuts.iter().filter(|row| row.idle >= IDLE_SOLVES).count();
+        let fixed = self.fixings.iter().flatten().count();
+        let waste =
+            idle as f64 / self.row_count() as f64 + fixed as f64 / self.fixings.len() as f64;
+        let is_cheap = if workshop.backend.restarts_warm() {
+            waste < 0.25
+        } else {
+            waste < 0.6 && (new_cuts as f64) < self.row_count() as f64 * 0.25
+        };
+        self.simplex.is_some() && is_cheap
+    }
+
+    fn edit(&mut self, cuts: Vec<Rc<Cut>>, workshop: &Workshop<'_>) -> Solved {
+        let simplex = self.simplex.as_mut().ok_or(Failure::Unsolved)?;
+        let mut edits = 0;
+        for cut in cuts {
+            let (row, sides) = self.layout.cut_row(&cut);
+            if row.shortfall(simplex.values()) > VIOLATED / 2.0 && !workshop.is_over() {
+                self.cuts.push(CutRow { cut, sides, idle: 0 });
+                self.entries += row.terms.len();
+                simplex.add_row(&row)?;
+                edits += 2;
+            }
+        }
+        let mut is_told = vec![false; self.fixings.len()];
+        let mut is_settled = edits == 0;
+        loop {
+            for (column, &fixing) in self.fixings.iter().enumerate() {
+                if breaks(fixing, simplex.values()[column])
+                    && !std::mem::replace(&mut is_told[column], true)
+                {
+                    simplex.fix(column, f64::from(fixing == Some(true)))?;
+                    (edits, is_settled) = (edits + 1, false);
+                }
+            }
+            if std::mem::replace(&mut is_settled, true) {
+                break;
+            }
+            simplex.settle()?;
+        }
+        self.charge(edits, workshop);
+        Ok(())
+    }
+
+    fn discard_state(&mut self) {
+        if let Some(simplex) = self.simplex.take() {
+            self.basis = simplex.basis();
+        }
+    }
+
+    /// Takes some edges from outside into the program, and drops fixed columns and idle cuts.
+    pub fn rearrange(&mut self, entering: &[Variable]) {
+        self.discard_state();
+        let is_skipped = self.close_off_skipped_nodes();
+        let is_dead = |edge: &Variable| is_skipped[edge.ends().0] || is_skipped[edge.ends().1];
+        if is_skipped.contains(&true) && self.outside.iter().any(is_dead) {
+            Rc::make_mut(&mut self.outside).retain(|edge| !is_dead(edge));
+        }
+        let (mut columns, mut ones) = (Vec::new(), self.layout.ones().to_vec());
+        for (&variable, fixing) in self.layout.columns().iter().zip(&self.fixings) {
+            match fixing {
+                None => columns.push(variable),
+                Some(true) => ones.push(variable),
+                Some(false) => {}
+            }
+        }
+        if !entering.is_empty() {
+            let mut entering = entering.to_vec();
+            entering.sort_unstable();
+            let joins = |edge: &mut Variable| entering.binary_search(edge).is_ok();
+            columns.extend(Rc::make_mut(&mut self.outside).extract_if(.., joins));
+        }
+        let layout = Layout::new(self.model, columns, &ones);
+        self.basis = self.basis.take().map(|basis| self.carry_over(&basis, &layout));
+        self.cuts.retain(|row| row.idle < IDLE_SOLVES);
+        self.fixings = vec![None; layout.columns().len()];
+        self.layout = Rc::new(layout);
+    }
+
+    /// What a basis says of the columns of a new layout, and of the rows that stay.
+    fn carry_over(&self, basis: &Basis, layout: &Layout) -> Basis {
+        let old_columns = self.fixings.iter().zip(&basis.columns);
+        let mut columns: Vec<_> =
+            old_columns.filter_map(|(fixing, &old)| fixing.is_none().then_some(old)).collect();
+        columns.resize(layout.columns().len(), Standing::AtLower);
+        let mut old_rows = basis.rows.iter().copied().chain(std::iter::repeat(Standing::Basic));
+        let equations: HashMap<_, _> =
+            self.layout.equations(self.model).zip(&mut old_rows).collect();
+        let mut rows: Vec<_> = layout.equations(self.model).map(|at| equations[&at]).collect();
+        rows.extend(self.model.budget().and_then(|_| old_rows.next()));
+        let cuts = self.cuts.iter().zip(old_rows);
+        rows.extend(cuts.filter_map(|(row, old)| (row.idle < IDLE_SOLVES).then_some(old)));
+        Basis { columns, rows }
+    }
+
+    fn program(&mut self) -> Program {
+        let mut rows = self.layout.base_rows(self.model);
+        for cut_row in &mut self.cuts {
+            let (row, sides) = self.layout.cut_row(&cut_row.cut);
+            cut_row.sides = sides;
+            rows.push(row);
+        }
+        let cost = |&column| self.model.cost(column) as f64 * self.layout.cost_scale;
+        let costs: Vec<f64> = self.layout.columns().iter().map(cost).collect();
+        let mut upper_bounds = vec![1.0; costs.len()];
+        let mut costs = costs;
+        if costs.is_empty() {
+            // HiGHS calls a program without columns neither solved nor infeasible.
+            (costs, upper_bounds) = (vec![0.0], vec![0.0]);
+        }
+        Program { costs, upper_bounds, rows, basis: self.basis.clone() }
+    }
+
+    /// Looks for a proof that the program has no solution, by minimising the rows' violations.
+    pub fn refutation(&mut self, workshop: &Workshop<'_>) -> Solved<Certificate> {
+        // Any of the cuts may be to blame.
+        self.cuts.iter_mut().for_each(|row| row.idle = 0);
+        self.rearrange(&[]);
+        let mut program = self.program();
+        program.costs.fill(0.0);
+        for row in &mut program.rows {
+            for factor in [1.0, -1.0].into_iter().take(1 + usize::from(row.is_equation)) {
+                row.terms.push((program.costs.len(), factor));
+                program.costs.push(1.0);
+                program.upper_bounds.push(f64::INFINITY);
+            }
+        }
+        if let Some(basis) = &mut program.basis {
+            basis.columns.resize(program.costs.len(), Standing::AtLower);
+        }
+        let mut simplex = workshop.backend.solve(program, workshop.limits)?;
+        workshop.charge(self.pass_work() * (75 + simplex.take_pivots()));
+        Ok(Certificate::of_infeasibility(self, simplex.duals()))
+    }
+
+    /// Rules out the columns at the nodes that are ruled out, and says which nodes those are.
+    pub fn close_off_skipped_nodes(&mut self) -> Vec<bool> {
+        let mut is_skipped = vec![false; self.model.size()];
+        for (variable, &fixing) in self.layout.columns().iter().zip(&self.fixings) {
+            is_skipped[variable.ends().0] |= variable.is_node() && fixing == Some(false);
+        }
+        let is_dead = |edge: &Variable| is_skipped[edge.ends().0] || is_skipped[edge.ends().1];
+        for (variable, fixing) in self.layout.columns().iter().zip(&mut self.fixings) {
+            if is_dead(variable) {
+                fixing.get_or_insert(false);
+            }
+        }
+        is_skipped
+    }
+}
+
+fn breaks(fixing: Option<bool>, value: f64) -> bool {
+    fixing.is_some_and(|fixed| (value - f64::from(fixed)).abs() > WHOLE)
+}

@@ -1,0 +1,101 @@
+//! Cuts that follow from the prizes and the budget.
+
+use tour_model::{BudgetForm, Graph};
+
+use super::support::Support;
+use crate::cut::Cut;
+use crate::relaxation::VIOLATED;
+
+/// A route must leave any set around the depot whose prizes add up to less than `wanted`.
+///
+/// A relaxation likes to mix a short, poor cycle with a long, rich one. This forbids the former.
+pub(super) fn prize_cuts(form: &BudgetForm, support: &Support, wanted: i64) -> Vec<Cut> {
+    let by_border = |node: usize, attachment: f64| 2.0 * attachment - support.degrees[node];
+    let by_visit = |node: usize, attachment: f64| support.visit(node) + 0.01 * attachment;
+    let grown =
+        [poor_set(form, support, wanted, by_border), poor_set(form, support, wanted, by_visit)];
+    let prize = |node: u16| form.prizes()[usize::from(node)].0;
+    let cut = |visited: Vec<usize>| {
+        let mut set: Vec<u16> = visited.iter().map(|&node| node as u16).collect();
+        let mut total: i64 = set.iter().map(|&node| prize(node)).sum();
+        for &guest in visited.iter().flat_map(|&node| &support.members[node][1..]) {
+            if total + prize(guest) < wanted {
+                total += prize(guest);
+                set.push(guest);
+            }
+        }
+        Cut::crossing(set, None, support.size())
+    };
+    grown.into_iter().filter(|set| set.len() > 1).map(cut).collect()
+}
+
+/// Grows a set from the depot by the most appealing neighbour, and keeps the stage with the
+/// lightest border.
+fn poor_set(
+    form: &BudgetForm,
+    support: &Support,
+    wanted: i64,
+    appeal: impl Fn(usize, f64) -> f64,
+) -> Vec<usize> {
+    let (mut set, mut fringe) = (Vec::new(), vec![support.depot]);
+    let mut attachments = vec![0.0; support.size()];
+    attachments[support.depot] = f64::MIN_POSITIVE;
+    let (mut border, mut prize, mut lightest) = (0.0, 0, (2.0 - VIOLATED, 0));
+    loop {
+        fringe.retain(|&node| prize + form.prizes()[node].0 < wanted);
+        let score = |at: usize| appeal(fringe[at], attachments[fringe[at]]);
+        let Some(at) = (0..fringe.len()).max_by(|&a, &b| score(a).total_cmp(&score(b))) else {
+            set.truncate(lightest.1);
+            return set;
+        };
+        let node = fringe.swap_remove(at);
+        set.push(node);
+        prize += form.prizes()[node].0;
+        border += support.degrees[node] - 2.0 * attachments[node];
+        if border < lightest.0 + 1e-9 {
+            lightest = (border, set.len());
+        }
+        for &(other, value) in &support.neighbours[node] {
+            if attachments[other] == 0.0 {
+                fringe.push(other);
+            }
+            attachments[other] += value;
+        }
+    }
+}
+
+/// The cover cut: of edges that together exceed the budget, one goes unused.
+pub(super) fn cover_cut(form: &BudgetForm, support: &Support) -> Option<Cut> {
+    let mut edges: Vec<_> = support.edges().collect();
+    edges.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let edges = edges.iter().map(|&(from, to, _)| (from, to));
+    let cover: Vec<_> = edges.clone().take(count_over_budget(form, edges)?).collect();
+    let anchors = cover.iter().flat_map(|&(from, to)| [from, to]);
+    Some(on_edges(&cover, anchors, 2 - 2 * cover.len() as i32))
+}
+
+/// The cycle-cover cut: of a cycle that exceeds the budget, a route uses only paths, and so fewer
+/// edges than nodes. The cycle must pass through the depot.
+pub(super) fn cycle_cover_cut(form: &BudgetForm, cycle: &[usize]) -> Option<Cut> {
+    count_over_budget(form, Graph::arcs(cycle)).filter(|_| cycle.len() > 2)?;
+    Some(on_edges(&Graph::arcs(cycle).collect::<Vec<_>>(), cycle.iter().copied(), 2))
+}
+
+/// How many of these edges it takes to exceed the budget, each in its lighter direction.
+fn count_over_budget(
+    form: &BudgetForm,
+    mut edges: impl Iterator<Item = (usize, usize)>,
+) -> Option<usize> {
+    let (graph, mut left) = (form.graph(), form.budget().0);
+    let exhausts = |(from, to)| {
+        left -= graph.weight(from, to).min(graph.weight(to, from)).0;
+        left < 0
+    };
+    edges.position(exhausts).map(|last| last + 1)
+}
+
+/// A cut whose sets are edges: the border of `{u, v}` weighs `2 y(u) + 2 y(v) - 2 x(u, v)`.
+fn on_edges(edges: &[(usize, usize)], anchors: impl Iterator<Item = usize>, rhs: i32) -> Cut {
+    let sets = edges.iter().map(|&(a, b)| vec![a.min(b) as u16, a.max(b) as u16]).collect();
+    Cut { sets, anchors: anchors.map(|node| node as u16).collect(), rhs, is_comb: false }
+}

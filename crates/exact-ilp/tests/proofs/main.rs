@@ -1,0 +1,6 @@
+//! The proofs against oracles that share nothing with them.
+
+mod oracle;
+mod problems;
+mod small_problems;
+mod stopping;
