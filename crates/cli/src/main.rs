@@ -7,9 +7,11 @@ mod methods;
 mod outputs;
 mod problem_args;
 mod progress;
+mod report;
 mod solve;
 mod solve_args;
 mod summary;
+mod sweep;
 mod terminal;
 
 use std::io::Write;
@@ -44,6 +46,10 @@ enum Command {
     Solve(Box<solve_args::SolveArgs>),
     /// Measure a route, and say what it breaks
     Check(check::CheckArgs),
+    /// Run a study of methods, settings and instances into a folder
+    Sweep(sweep::SweepArgs),
+    /// Merge sweeps' folders, and write their statistics
+    Report(report::ReportArgs),
     /// List the methods, or one method's parameters
     Methods(methods::MethodsArgs),
     /// Print a shell's completion script
@@ -58,6 +64,8 @@ fn main() -> ExitCode {
     let result = match Arguments::parse_from(words).command {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Sweep(arguments) => sweep::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Methods(arguments) => methods::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };

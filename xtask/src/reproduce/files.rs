@@ -93,6 +93,7 @@ impl Files {
     }
 
     /// What a snapshot holds: every file's name, each page whole, and the head of each CSV file.
+    /// Lines marked † come from the searches, which are free to improve, and are left out.
     #[cfg(test)]
     pub(super) fn digest(&self) -> String {
         let describe = |(path, text): (&PathBuf, &String)| {
@@ -102,7 +103,8 @@ impl Files {
                 Some("csv") => 12,
                 _ => 0,
             };
-            let head: String = text.split_inclusive('\n').take(shown).collect();
+            let lines = text.split_inclusive('\n').filter(|line| !line.contains('†'));
+            let head: String = lines.take(shown).collect();
             format!("==> {} <==\n{head}", path.display())
         };
         self.texts.iter().map(describe).collect()
