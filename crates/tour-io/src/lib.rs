@@ -1,4 +1,20 @@
 //! Any input file in, any route file out.
+//!
+//! [`read_problem`] and [`read_route`] take a path, and recognise the format from the content.
+//! Their `parse` twins take a [`Source`], and a matrix beside the stops. [`write`](mod@write) has the way out.
+//!
+//! ```
+//! use tour_io::{Source, parse_problem, parse_route};
+//!
+//! let stops = Source::new("stops.csv", "name;prize\nDepot;0\nMill;2,5")?;
+//! let matrix = Source::new("table.json", r#"{"durations": [[0, 60], [75, 0]]}"#)?;
+//! let problem = parse_problem(&stops, Some(&matrix))?.builder.budget(Some(150.0)).build()?;
+//!
+//! let route = parse_route(&Source::new("route.txt", "Depot, Mill")?, &problem)?;
+//! let report = tour_model::check(&problem, &route);
+//! assert_eq!((report.length, report.prize), (135.0, Some(2.5)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #[cfg(feature = "map")]
 pub mod map;

@@ -12,6 +12,7 @@ use super::json::Json;
 use super::sheet::{Sample, Sheet, first_best, trim};
 use super::source::{Family, Source};
 use super::stops::Record;
+use crate::write::text::spreadsheet_cell;
 
 /// Reads a route of a problem from a file, or from standard input if the path is `-`.
 ///
@@ -165,6 +166,5 @@ fn from_table(text: &str, visits: &mut Visits) -> Result<(), Fault> {
 
 /// A name without the apostrophe that keeps a spreadsheet from running it as a formula.
 fn unguarded(name: &str) -> Option<&str> {
-    let is_formula = |name: &&str| name.trim_start_matches('\'').starts_with(['=', '+', '-', '@']);
-    name.strip_prefix('\'').filter(is_formula)
+    name.strip_prefix('\'').filter(|rest| spreadsheet_cell(rest) == name)
 }

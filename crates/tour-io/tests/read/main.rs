@@ -1,6 +1,7 @@
 //! Every reader, through the public functions.
 
 mod classic;
+mod damage;
 mod dialects;
 mod json;
 mod limits;

@@ -1,5 +1,7 @@
 //! Routes in each format.
 
+use serde_json::json;
+use tour_io::write::{Answer, Format};
 use tour_io::{Source, parse_route};
 use tour_model::Problem;
 
@@ -36,6 +38,27 @@ fn every_format_gives_the_same_route() {
            <rtept><name>Old Pit</name></rtept><rtept><name>&#61;1+1</name></rtept></rte></gpx>"#,
     ] {
         assert_eq!(route(text, &problem), Ok(vec![0, 3, 1]), "{text}");
+    }
+}
+
+#[test]
+fn whatever_is_written_as_data_reads_back() {
+    let awkward = ["order", "-5", "'=x", "<b>\"q\", r;\ns</b>", "Mühle", "Total"];
+    let numbers = ["4", "1", "0", "20", "3", "2"];
+    for (names, end) in
+        [(awkward, Some(2)), (awkward, None), (numbers, Some(2)), (numbers, Some(1))]
+    {
+        let stops: Vec<_> =
+            names.iter().map(|name| json!({"name": name, "lat": 1.5, "lon": name.len()})).collect();
+        let builder = read(json!(stops).to_string()).to_builder().budget(Some(1e6));
+        let problem = builder.start(Some(2)).end(end).build().unwrap();
+        let visits = [2, 0, 4, 3, 1];
+        for format in [Format::Tour, Format::Csv, Format::Json, Format::GeoJson, Format::Gpx] {
+            let mut file = Vec::new();
+            format.write(&Answer::new(&problem, Some(&visits), None).unwrap(), &mut file).unwrap();
+            let text = String::from_utf8(file).unwrap();
+            assert_eq!(route(&text, &problem), Ok(visits.to_vec()), "{text}");
+        }
     }
 }
 
