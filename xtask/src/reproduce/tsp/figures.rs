@@ -1,0 +1,107 @@
+//! Figures 1 and 2, the learning curves and the maps.
+
+use bench_harness::plot::{Chart, Figure};
+use bench_harness::stats::{Estimate, group_by, maximum, mean, median, minimum};
+use tourlab::io::map::Map;
+use tourlab::learners::rl_core::Schedule;
+
+use super::score::BEST_AVERAGE;
+use super::tables::{Comparison, LENGTH, Row};
+use super::trials::Factor::{Epsilon, Gamma, Instance, Method, Reward};
+use super::trials::{Trials, label};
+
+/// Figure 1.
+pub fn schedules(grid: &Trials<'_>) -> String {
+    let episodes = grid.first().episodes();
+    // Both sides of each fiftieth of the run, so that the steps stand upright.
+    let samples =
+        (1..=50).flat_map(|part| [(part - 1) * episodes / 50, (part * episodes).div_ceil(50) - 1]);
+    let mut chart = Chart::lines("Episode", "ε").title("The four schedules");
+    for schedule in Schedule::ALL {
+        let points = samples.clone().map(|at| (at as f64, schedule.epsilon(at, episodes)));
+        chart = chart.series(schedule_name(schedule.name()), points);
+    }
+    chart.svg()
+}
+
+fn schedule_name(name: &str) -> String {
+    format!("{} ({name})", label(name))
+}
+
+/// Figure 2, with the paper's Table II.
+pub fn ranges(shortest: &Comparison<'_>) -> String {
+    let range = |row: &&Row<'_>| {
+        let cells = shortest.score.cells(&row.trials, LENGTH);
+        let lengths: Vec<f64> = cells.into_iter().map(|(_, length)| length).collect();
+        Estimate { value: median(&lengths), low: minimum(&lengths), high: maximum(&lengths) }
+    };
+    let panel = |(instance, rows): (String, Vec<&Row<'_>>)| {
+        Chart::ranges("", "Length", rows.iter().map(|row| row.trials.first().label(Method)))
+            .title(instance)
+            .values("Ours: least, median and greatest", rows.iter().map(range))
+            .values("The paper's least", rows.iter().map(|row| row.paper))
+    };
+    let instances = group_by(&shortest.rows, |row| row.trials.first().label(Instance));
+    let title = "The shortest tour under each of the 12 pairs of a reward and a schedule";
+    Figure::new(title, instances.into_iter().map(panel)).columns(3).svg()
+}
+
+/// Each method on each instance, at its setting of Table V.
+pub fn best_curves(grid: &Trials<'_>) -> String {
+    let panel = |runs: Trials<'_>| {
+        let best = |runs: Trials<'_>| {
+            (runs.first().label(Method), mean_curve(&BEST_AVERAGE.winners(&runs, LENGTH)[0]))
+        };
+        curves(&runs, runs.first().label(Instance), runs.by(&[Method]).into_iter().map(best))
+    };
+    let title = "Learning at the setting with the best average";
+    Figure::new(title, grid.by(&[Instance]).into_iter().map(panel)).columns(3).svg()
+}
+
+/// Every method, reward and schedule, on one instance.
+pub fn curves_by_setting(grid: &Trials<'_>) -> String {
+    const SHOWN: &str = "kroA100";
+    let panel = |runs: Trials<'_>| {
+        let title = format!("{}, {}", runs.first().label(Method), runs.first().label(Reward));
+        let line =
+            |cell: Trials<'_>| (schedule_name(cell.first().level(Epsilon)), mean_curve(&cell));
+        curves(&runs, title, runs.by(&[Epsilon]).into_iter().map(line))
+    };
+    let panels = grid.with(Instance, SHOWN).by(&[Method, Reward]).into_iter().map(panel);
+    Figure::new(format!("Learning on {SHOWN}, by setting"), panels).svg()
+}
+
+type Line = Vec<(f64, f64)>;
+
+fn curves(runs: &Trials<'_>, title: String, lines: impl Iterator<Item = (String, Line)>) -> Chart {
+    let chart = Chart::lines("Episode", "Mean length").title(title).log_y();
+    let chart = chart.level("Nearest neighbour", runs.first().instance.nearest);
+    lines.fold(chart, |chart, (name, line)| chart.series(name, line))
+}
+
+fn mean_curve(runs: &Trials<'_>) -> Line {
+    let points = runs.iter().flat_map(|trial| trial.run.curve("length").unwrap_or_default());
+    let average = |(episode, points): (u64, Vec<&(u64, f64)>)| {
+        (episode as f64, mean(&points.iter().map(|point| point.1).collect::<Vec<_>>()))
+    };
+    group_by(points, |point| point.0).into_iter().map(average).collect()
+}
+
+/// The shortest result on each instance that has coordinates.
+pub fn best_tours(grid: &Trials<'_>) -> String {
+    let shortest = grid.by(&[Instance]).into_iter().map(|runs| runs.shortest());
+    let maps = shortest.filter_map(|trial| {
+        let [method, reward, schedule, gamma] =
+            [Method, Reward, Epsilon, Gamma].map(|factor| trial.label(factor));
+        let title = format!(
+            "{}: {}, {:.1}% above the optimum",
+            trial.instance.name,
+            trial.last.tsplib,
+            trial.gap()
+        );
+        let map = Map::new(&trial.instance.problem, trial.tour()).ok()?.title(title);
+        let caption = format!("{method}, {reward}, {schedule}, γ = {gamma}");
+        Some(map.caption(caption).width(500).labels(false).legend(false))
+    });
+    Map::panels(&maps.collect::<Vec<_>>(), 2)
+}

@@ -1,0 +1,52 @@
+//! The record of each run, and the shortest tours in full.
+
+use bench_harness::{Cell, Table};
+
+use super::trials::Factor::{self, Bootstrap, Epsilon, Form, Gamma, Instance, Method, Reward};
+use super::trials::{Trial, Trials};
+
+const FACTORS: [(&str, Factor); 7] = [
+    ("instance", Instance),
+    ("method", Method),
+    ("bootstrap", Bootstrap),
+    ("form", Form),
+    ("reward", Reward),
+    ("epsilon", Epsilon),
+    ("gamma", Gamma),
+];
+
+/// A table whose rows begin with all that sets a run apart.
+fn table<'a, const N: usize>(
+    trials: impl Iterator<Item = &'a Trial<'a>>,
+    columns: [&str; N],
+    cells: impl Fn(&Trial<'_>) -> [Cell; N],
+) -> Table {
+    let factors = FACTORS.iter().map(|&(name, _)| name);
+    let mut table = Table::new(factors.chain(["repeat", "seed"]).chain(columns));
+    for trial in trials {
+        let levels = FACTORS.iter().map(|&(_, factor)| Cell::guess(trial.level(factor)));
+        let draw = [trial.run.key.repeat, trial.run.seed].map(Cell::from);
+        table.row(levels.chain(draw).chain(cells(trial)));
+    }
+    table
+}
+
+pub fn runs(trials: &Trials<'_>) -> Table {
+    let columns = ["last", "best", "greedy", "last_tsplib", "best_tsplib", "greedy_tsplib"];
+    table(trials.iter(), columns, |trial| {
+        let tours = [trial.last, trial.best, trial.greedy];
+        let [last, best, greedy] = tours.map(|tour| Cell::fixed(tour.unrounded, 2));
+        let [last_tsplib, best_tsplib, greedy_tsplib] = tours.map(|tour| tour.tsplib.into());
+        [last, best, greedy, last_tsplib, best_tsplib, greedy_tsplib]
+    })
+}
+
+/// The tours of Table II.
+pub fn best_tours(grid: &Trials<'_>) -> Table {
+    let groups = grid.by(&[Instance, Method]);
+    table(groups.iter().map(Trials::shortest), ["last", "last_tsplib", "tour"], |trial| {
+        let names = trial.tour().iter().map(|&stop| trial.instance.problem.names().get(stop));
+        let tour = names.collect::<Vec<_>>().join(" ");
+        [Cell::fixed(trial.length(), 2), trial.last.tsplib.into(), tour.into()]
+    })
+}

@@ -1,0 +1,199 @@
+//! Tables I to V, ours beside the paper's.
+
+use anyhow::{Context, Result};
+use bench_harness::stats::{Bootstrap, group_by, mean};
+use bench_harness::{Cell, Table};
+use tourlab::learners::rl_core::Schedule;
+
+use super::instance::{Instance, excess};
+use super::printed::{ByMethod, Printed};
+use super::score::{Score, Value};
+use super::trials::{Factor, OUTLIER, Trials};
+
+pub const LENGTH: Value = |trial| trial.length();
+
+/// Table I, with nearest neighbour.
+pub fn instances(instances: &[Instance], printed: &Printed) -> Table {
+    let mut table = Table::new([
+        "instance",
+        "type",
+        "cities (paper)",
+        "cities",
+        "optimum (paper)",
+        "optimum",
+        "nearest neighbour",
+        "% above optimum",
+    ]);
+    for instance in instances {
+        table.row([
+            instance.name.as_str().into(),
+            if instance.is_symmetric() { "TSP" } else { "ATSP" }.into(),
+            printed.table_1.cities[instance.column].into(),
+            instance.problem.size().into(),
+            printed.table_1.optima[instance.column].into(),
+            instance.optimum.into(),
+            Cell::fixed(instance.nearest, 1),
+            Cell::fixed(excess(instance.nearest_remeasured, instance.optimum), 1),
+        ]);
+    }
+    table
+}
+
+/// A table of lengths and the table of the settings that gave them: II and III, or IV and V.
+pub struct Comparison<'a> {
+    pub score: Score,
+    pub rows: Vec<Row<'a>>,
+}
+
+/// One method on one instance.
+pub struct Row<'a> {
+    pub trials: Trials<'a>,
+    pub paper: f64,
+    paper_setting: &'a str,
+    ours: f64,
+    /// The cells that give `ours`.
+    winners: Vec<Trials<'a>>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(
+        grid: &Trials<'a>,
+        score: Score,
+        lengths: &ByMethod<f64>,
+        settings: &'a ByMethod<String>,
+    ) -> Result<Self> {
+        let row = |trials: Trials<'a>| {
+            let (method, column) =
+                (trials.first().level(Factor::Method), trials.first().instance.column);
+            let printed = lengths.get(method).zip(settings.get(method));
+            let (lengths, settings) =
+                printed.with_context(|| format!("the paper has no {method}"))?;
+            Ok(Row {
+                paper: lengths[column],
+                paper_setting: &settings[column],
+                ours: score.of(&trials, LENGTH),
+                winners: score.winners(&trials, LENGTH),
+                trials,
+            })
+        };
+        let groups = grid.by(&[Factor::Instance, Factor::Method]);
+        Ok(Self { score, rows: groups.into_iter().map(row).collect::<Result<_>>()? })
+    }
+
+    pub fn lengths(&self) -> Table {
+        self.side_by_side(|row| [row.paper.into(), Cell::fixed(row.ours, 1)])
+    }
+
+    pub fn settings(&self) -> Table {
+        self.side_by_side(|row| [row.paper_setting.into(), row.setting().into()])
+    }
+
+    fn side_by_side(&self, cells: impl Fn(&Row<'_>) -> [Cell; 2]) -> Table {
+        let mut table = Table::new(["instance", "method", "paper", "ours"]);
+        for row in &self.rows {
+            let names = [Factor::Instance, Factor::Method]
+                .map(|factor| row.trials.first().level(factor).into());
+            table.row(names.into_iter().chain(cells(row)));
+        }
+        table
+    }
+
+    /// Both tables in one, with gaps, and with intervals if there is a bootstrap.
+    pub fn in_full(&self, bootstrap: Option<Bootstrap>) -> Table {
+        let mut table = Table::new([
+            "Instance",
+            "Method",
+            "Paper",
+            "Ours",
+            "Error",
+            "Above optimum",
+            "Above nearest neighbour",
+            "Paper's setting",
+            "Our setting",
+        ]);
+        for row in &self.rows {
+            let (trial, error) = (row.trials.first(), excess(row.ours, row.paper));
+            let ours = match bootstrap {
+                Some(bootstrap) => {
+                    Cell::estimate(self.score.estimate(&row.trials, LENGTH, bootstrap), 0)
+                }
+                None => Cell::fixed(row.ours, 0),
+            };
+            table.row([
+                trial.label(Factor::Instance).into(),
+                trial.label(Factor::Method).into(),
+                row.paper.into(),
+                ours,
+                Cell::percent(error, 1).bold_if(error.abs() > 3.0),
+                Cell::percent(self.score.of(&row.winners[0], |trial| trial.gap()), 1),
+                Cell::percent(excess(row.ours, trial.instance.nearest), 1),
+                row.paper_setting.into(),
+                row.setting().into(),
+            ]);
+        }
+        table
+    }
+
+    /// The mean absolute error against the paper, in percent, without the outlier.
+    pub fn mean_error(&self) -> f64 {
+        self.mean_error_of(LENGTH)
+    }
+
+    fn mean_error_of(&self, result: Value) -> f64 {
+        let rows = self.rows.iter().filter(|row| row.trials.first().instance.name != OUTLIER);
+        let errors = rows.map(|row| excess(self.score.of(&row.trials, result), row.paper).abs());
+        mean(&errors.collect::<Vec<_>>())
+    }
+}
+
+impl Row<'_> {
+    /// The winning settings, as `R1/ε1+ε3 R2/all`.
+    fn setting(&self) -> String {
+        let cells = self.winners.iter().map(Trials::first);
+        let rewards = group_by(cells, |cell| cell.label(Factor::Reward)).into_iter();
+        let describe = rewards.map(|(reward, cells)| {
+            let schedules: Vec<String> =
+                cells.iter().map(|cell| cell.label(Factor::Epsilon)).collect();
+            let is_all = schedules.len() == Schedule::ALL.len();
+            format!("{reward}/{}", if is_all { "all".into() } else { schedules.join("+") })
+        });
+        describe.collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// How near the paper comes to each of the tours that might be called a run's result.
+pub fn errors_by_result(shortest: &Comparison<'_>, average: &Comparison<'_>) -> Table {
+    let results: [(&str, Value); 3] = [
+        ("the last episode", LENGTH),
+        ("the best episode", |trial| trial.best.unrounded),
+        ("the final table's greedy tour", |trial| trial.greedy.unrounded),
+    ];
+    let mut table = Table::new(["A run's result is", "Error on Table II", "Error on Table IV"]);
+    for (name, result) in results {
+        let error = |table: &Comparison<'_>| Cell::percent(table.mean_error_of(result), 1);
+        table.row([name.into(), error(shortest), error(average)]);
+    }
+    table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_committed_tables_match_the_paper() {
+        for (name, most) in [("table-2.csv", 3.0), ("table-4.csv", 1.5)] {
+            let text =
+                std::fs::read_to_string(crate::root().join("results/tsp").join(name)).unwrap();
+            let rows = text.lines().skip(1).filter(|line| !line.starts_with(OUTLIER));
+            let error = |line: &str| {
+                let lengths: Vec<f64> =
+                    line.split(',').skip(2).map(|cell| cell.parse().unwrap()).collect();
+                excess(lengths[1], lengths[0]).abs()
+            };
+            let errors: Vec<f64> = rows.map(error).collect();
+            assert_eq!(errors.len(), 21);
+            assert!(mean(&errors) <= most, "{name} is {}% off", mean(&errors));
+        }
+    }
+}
