@@ -117,3 +117,43 @@ fn top<S: Simd>(simd: S, row: &[Block], mask: &[u16], action_bits: i32) -> (i32,
     let near = first.simd_ge(leading).to_bitmask() | second.simd_ge(leading).to_bitmask() << BLOCK;
     (key, near.is_power_of_two())
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// Each set of instructions that this processor can run.
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let lesser = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let lesser = [None];
+        lesser.into_iter().flatten().chain([best, Level::baseline()]).collect()
+    }
+
+    #[test]
+    fn every_instruction_set_finds_the_earliest_best() {
+        const ACTIONS: usize = 70;
+        for level in levels() {
+            let mut random = crate::Random::seed_from_u64(0);
+            let mut ranking = Ranking { level, ..Ranking::new(1, ACTIONS) };
+            let mut values = [0.0; ACTIONS];
+            for _ in 0..2000 {
+                let action = random.random_range(0..ACTIONS);
+                let nudge = [1.0, 1.0 + f64::EPSILON][random.random_range(0..2)];
+                values[action] = f64::from(random.random_range(-20..5)) * nudge;
+                ranking.set(0, action, values[action]);
+
+                let open = ActionSet::of(ACTIONS, (0..ACTIONS).filter(|_| random.random_bool(0.2)));
+                let best = dispatch!(level, simd => ranking.best(simd, 0, &open, |at| values[at]));
+                assert_eq!(
+                    best,
+                    open.iter().reduce(|a, b| if values[b] > values[a] { b } else { a })
+                );
+            }
+        }
+    }
+}
