@@ -4,6 +4,7 @@ mod bctsp;
 mod files;
 mod study;
 mod tsp;
+mod verdict;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

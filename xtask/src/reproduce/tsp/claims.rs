@@ -5,8 +5,8 @@ use bench_harness::stats::Bootstrap;
 use super::score::{AVERAGE, BEST_AVERAGE, GAMMA_RANGE, RANGE, SHORTEST, Score, TYPICAL, Value};
 use super::trials::Factor::{self, Epsilon, Instance, Method, Reward};
 use super::trials::{OUTLIER, Trials, label};
-use super::verdict::Expect::{Negative, Positive, Within};
-use super::verdict::{Claim, Expect, Test};
+use crate::reproduce::verdict::Expect::{Negative, Positive, Within};
+use crate::reproduce::verdict::{Claim, Expect, Test};
 
 /// The most points of gap that count as little difference.
 pub const SMALL_GAP: f64 = 2.0;

@@ -10,7 +10,6 @@ mod tables;
 mod textbook;
 mod timings;
 mod trials;
-mod verdict;
 
 use anyhow::Result;
 use bench_harness::stats::Bootstrap;
@@ -21,7 +20,7 @@ use self::printed::Printed;
 use self::score::{BEST_AVERAGE, SHORTEST};
 use self::tables::Comparison;
 use self::trials::{Trial, Trials};
-use super::Study;
+use super::{Study, verdict};
 
 pub fn reproduce(study: &mut Study) -> Result<()> {
     let printed = Printed::read()?;

@@ -5,11 +5,11 @@ use bench_harness::plot::{Chart, Figure};
 use bench_harness::stats::{Bootstrap, group_by, mean, median};
 use bench_harness::{Cell, Table};
 
+use super::claims;
 use super::printed::{Printed, Times};
 use super::trials::Factor::{self, Epsilon, Instance, Method, Reward};
 use super::trials::{Trial, Trials, schedule_index};
-use super::{claims, verdict};
-use crate::reproduce::Files;
+use crate::reproduce::{Files, verdict};
 
 /// One method, reward and schedule.
 struct Row<'a> {
