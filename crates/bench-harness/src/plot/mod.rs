@@ -45,6 +45,8 @@ struct Series {
     name: String,
     points: Vec<(f64, Estimate)>,
     is_reference: bool,
+    /// Its place among the colours, if not its place in the legend.
+    colour: Option<usize>,
 }
 
 impl Chart {
@@ -105,7 +107,7 @@ impl Chart {
         points: impl IntoIterator<Item = (f64, Y)>,
     ) -> Self {
         let points = points.into_iter().map(|(x, y)| (x, y.into())).collect();
-        self.series.push(Series { name: name.into(), points, is_reference: false });
+        self.series.push(Series { name: name.into(), points, is_reference: false, colour: None });
         self
     }
 
@@ -118,10 +120,18 @@ impl Chart {
         self.series(name, values.into_iter().enumerate().map(|(at, value)| (at as f64, value)))
     }
 
+    /// Gives the last series the colour that it has in a figure where it stands at this place.
+    pub(crate) fn coloured(mut self, place: usize) -> Self {
+        if let Some(series) = self.series.last_mut() {
+            series.colour = Some(place);
+        }
+        self
+    }
+
     /// Adds a dashed line across lines or bars, such as at the optimum.
     pub fn level(mut self, name: impl Into<String>, y: f64) -> Self {
         let points = vec![(f64::NAN, y.into())];
-        self.series.push(Series { name: name.into(), points, is_reference: true });
+        self.series.push(Series { name: name.into(), points, is_reference: true, colour: None });
         self
     }
 

@@ -31,7 +31,7 @@ pub(super) fn colour(series: &Series, legend: &[&Series]) -> RGBColor {
     let levels_before = legend[..position].iter().filter(|other| other.is_reference).count();
     match series.is_reference {
         true if levels_before == 0 => INK,
-        _ => COLOURS[position % COLOURS.len()],
+        _ => COLOURS[series.colour.unwrap_or(position) % COLOURS.len()],
     }
 }
 

@@ -65,6 +65,8 @@ struct MeanCurve<'a> {
     name: String,
     case: usize,
     label: &'a str,
+    /// Its variant's place among the contenders.
+    rank: usize,
     points: Vec<(f64, Estimate)>,
 }
 
@@ -84,8 +86,8 @@ pub(super) fn curves(
         for (case, curves) in group_by(curves, |curve| curve.case) {
             let case = group.cases[case].case.to_string();
             let mut chart = Chart::lines("Episodes or other work", name).title(&case);
-            for MeanCurve { label, points, .. } in curves {
-                chart = chart.series(*label, points.iter().copied());
+            for MeanCurve { label, rank, points, .. } in curves {
+                chart = chart.series(*label, points.iter().copied()).coloured(*rank);
                 for &(work, value) in points {
                     let names = [name, &case, label].map(Cell::from).into_iter();
                     data.row(names.chain([work.into()]).chain(interval(value)));
@@ -109,7 +111,7 @@ pub(super) fn curves(
 
 fn mean_curves<'a>(group: &'a Group<'_>, records: &Records) -> Result<Vec<MeanCurve<'a>>, Error> {
     let mut means = Vec::new();
-    for entry in group.contenders() {
+    for (rank, entry) in group.contenders().into_iter().enumerate() {
         for (case, sample) in entry.samples.iter().enumerate().take(CURVE_CASES) {
             let slots = sample.slots.iter().cloned().flatten();
             let mut by_name: BTreeMap<String, Vec<_>> = BTreeMap::new();
@@ -120,7 +122,7 @@ fn mean_curves<'a>(group: &'a Group<'_>, records: &Records) -> Result<Vec<MeanCu
             }
             means.extend(by_name.into_iter().map(|(name, curves)| {
                 let points = group.bootstrap.mean_curve(curves);
-                MeanCurve { name, case, label: &entry.label, points }
+                MeanCurve { name, case, label: &entry.label, rank, points }
             }));
         }
     }

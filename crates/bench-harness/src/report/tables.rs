@@ -105,7 +105,7 @@ pub(super) fn improvement(document: &mut Document, group: &Group<'_>) {
 pub(super) fn settings(document: &mut Document, group: &Group<'_>) {
     let mut page = Table::new(["method", "varied", "fixed"]);
     let mut data = Table::new(["method", "parameter", "value"]);
-    for (method, parameters) in &group.methods {
+    for (method, parameters) in group.methods.iter().filter(|(_, own)| !own.is_empty()) {
         let [varied, fixed] = [true, false].map(|is_varied| {
             let chosen = parameters.iter().filter(|own| own.is_varied() == is_varied);
             let texts = chosen.map(|own| format!("{} = {}", own.name, listed(own.values.iter())));
@@ -118,7 +118,9 @@ pub(super) fn settings(document: &mut Document, group: &Group<'_>) {
             }
         }
     }
-    document.table(group.file("settings"), "Every parameter's values.", page, data);
+    if !page.is_empty() {
+        document.table(group.file("settings"), "Every parameter's values.", page, data);
+    }
 }
 
 pub(super) fn seconds(document: &mut Document, group: &Group<'_>) {
