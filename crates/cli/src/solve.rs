@@ -22,13 +22,14 @@ pub fn run(arguments: &SolveArgs) -> anyhow::Result<ExitCode> {
     let outputs =
         Outputs::new(&arguments.outputs, &problem, budgets, &arguments.problem.inputs(initial))?;
     options.initial = initial.map(|path| read_route(path, &problem)).transpose()?;
+    let interrupt = interrupt::on_ctrl_c();
     if problem.has_prizes() && problem.budget().is_none() {
         terminal::warn("without --budget every stop is visited, whatever its prize");
     }
 
     let passes = (1 + usize::from(arguments.json) + arguments.outputs.len()) * budgets.len().max(1);
     let afterwards = TIME_PER_STOP.mul_f64(passes as f64 * problem.size() as f64);
-    let limits = options.limits.reserving(afterwards).with_interrupt(interrupt::on_ctrl_c());
+    let limits = options.limits.reserving(afterwards).with_interrupt(interrupt);
     let solved =
         progress::shown(limits, |limits| solve(problem, budgets, &Options { limits, ..options }))?;
     let answers = solved.iter().map(|(problem, solution)| solution.answer(problem));

@@ -1,0 +1,11 @@
+//! The `tourlab` binary, run as people run it.
+
+mod checking;
+mod hard_files;
+#[cfg(unix)]
+mod manual;
+mod outputs;
+mod solving;
+mod support;
+#[cfg(unix)]
+mod unix;

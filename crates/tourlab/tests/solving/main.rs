@@ -1,0 +1,11 @@
+//! The library as its users call it: every method against oracles, and every way out.
+
+mod brute_force;
+mod budgets;
+mod drawn;
+mod every_option;
+mod explanations;
+mod hard_inputs;
+mod maps;
+mod support;
+mod writers;
