@@ -1,5 +1,6 @@
 //! Reproduces the papers and runs the comparisons.
 
+mod bench;
 mod compare;
 mod process;
 mod reproduce;
@@ -14,6 +15,8 @@ use clap::Parser;
 enum Task {
     /// Reruns the two papers' experiments and writes their tables and figures to results/
     Reproduce(reproduce::Arguments),
+    /// Times every reader, method, writer, sweep and report on freshly generated inputs
+    Bench(bench::Arguments),
     /// Races tourlab against public solvers on the instances in TOURLAB_DATA
     Compare(compare::Arguments),
 }
@@ -21,6 +24,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(arguments) => reproduce::run(&arguments),
+        Task::Bench(arguments) => bench::run(&arguments),
         Task::Compare(arguments) => compare::run(&arguments),
     }
 }
