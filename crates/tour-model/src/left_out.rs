@@ -105,7 +105,9 @@ fn detours(problem: &Problem, route: &[usize], stops: &[usize]) -> Vec<f64> {
         fixed.contains(&(from, to)) || problem.costs().is_symmetric() && fixed.contains(&(to, from))
     };
     let (first, last) = (route.first().copied(), route.last().copied());
-    let legs = problem.legs(route).filter(|leg| !is_fixed(leg));
+    // There and back uses a fixed edge twice, which leaves one of the two legs free.
+    let has_spare = problem.is_closed() && route.len() == 2 && problem.costs().is_symmetric();
+    let legs = problem.legs(route).filter(|leg| has_spare || !is_fixed(leg));
     let mut places: Vec<_> = legs.map(|(from, to)| (Some(from), Some(to))).collect();
     places.extend((problem.is_closed() && route.len() == 1).then_some((first, first)));
     places.extend(problem.start().is_none().then_some((None, first)));

@@ -26,6 +26,7 @@ mod error;
 mod method;
 mod methods;
 mod parameter;
+mod precision;
 mod registry;
 mod settings;
 mod shortfall;

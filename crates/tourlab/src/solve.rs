@@ -4,7 +4,9 @@ use std::num::NonZeroUsize;
 
 use tour_model::{Fault, Limits, Problem, Status, check};
 
-use crate::{Error, Feature, Job, Measured, Record, Registry, Settings, Solution, shortfall};
+use crate::{
+    Error, Feature, Job, Measured, Record, Registry, Settings, Solution, precision, shortfall,
+};
 
 /// How to solve a problem.
 #[derive(Clone, Debug)]
@@ -80,7 +82,7 @@ impl Registry {
             initial: options.initial.as_deref(),
         };
         let mut attempt = on_threads(options.threads, || {
-            let mut attempt = method.run(&job)?;
+            let mut attempt = precision::run(method, &job)?;
             if attempt.route.is_none() && initial.is_none() {
                 shortfall::explain(problem, &limits, &mut attempt);
             }

@@ -109,7 +109,7 @@ fn costs_of_any_magnitude_neither_overflow_nor_loop() {
 fn zero_is_a_cost_and_the_diagonal_is_ignored() {
     let rows = [[f64::NAN, 0.0, 5.0], [5.0, -1.0, 0.0], [0.0, 5.0, NO]];
     let problem = matrix(rows).build().unwrap();
-    for route in [routes(&problem), routes(&with_budget(&problem, 0.0))].concat() {
+    for route in routes(&problem).into_iter().chain([proved(&with_budget(&problem, 0.0))]) {
         assert_eq!((route.stops, route.length), (vec![0, 1, 2], 0.0));
     }
 }
