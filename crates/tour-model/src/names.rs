@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, OnceLock};
 
+use hashbrown::HashTable;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::ProblemError;
@@ -18,17 +20,35 @@ enum Naming {
     Given(Arc<Given>),
 }
 
-#[derive(Debug)]
+/// Names in one string, since a million small allocations cost more than reading their file.
+#[derive(Debug, Default)]
 struct Given {
-    names: Vec<Arc<str>>,
-    stops: HashMap<Arc<str>, usize>,
+    text: String,
+    /// Where each name begins in the text, and where the last ends.
+    bounds: Vec<usize>,
+    stops: HashTable<usize>,
+    hasher: RandomState,
     /// The stop of each folded name, or `None` if several share it. Made when first needed.
     folded: OnceLock<HashMap<String, Option<usize>>>,
 }
 
+impl Given {
+    fn name(&self, stop: usize) -> &str {
+        &self.text[self.bounds[stop]..self.bounds[stop + 1]]
+    }
+
+    fn size(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.stops.find(self.hasher.hash_one(name), |&stop| self.name(stop) == name).copied()
+    }
+}
+
 impl PartialEq for Given {
     fn eq(&self, other: &Self) -> bool {
-        self.names == other.names
+        self.text == other.text && self.bounds == other.bounds
     }
 }
 
@@ -65,21 +85,30 @@ impl Names {
     /// # Errors
     /// If two stops share a name.
     pub fn new<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Result<Self, ProblemError> {
-        let names: Vec<Arc<str>> = names.into_iter().map(|name| name.as_ref().into()).collect();
-        let mut stops = HashMap::with_capacity(names.len());
-        for (second, name) in names.iter().enumerate() {
-            if let Some(first) = stops.insert(Arc::clone(name), second) {
-                return Err(ProblemError::RepeatedName { name: name.to_string(), first, second });
-            }
+        let mut given = Given { bounds: vec![0], ..Given::default() };
+        for name in names {
+            given.text += name.as_ref();
+            given.bounds.push(given.text.len());
         }
-        Ok(Self(Naming::Given(Arc::new(Given { names, stops, folded: OnceLock::new() }))))
+        let hash = |&stop: &usize| given.hasher.hash_one(given.name(stop));
+        // Hashing first lets the table's cache misses overlap.
+        let hashes: Vec<u64> = (0..given.size()).map(|stop| hash(&stop)).collect();
+        let mut stops = HashTable::with_capacity(given.size());
+        for (second, &code) in hashes.iter().enumerate() {
+            let name = given.name(second);
+            if let Some(&first) = stops.find(code, |&stop| given.name(stop) == name) {
+                return Err(ProblemError::RepeatedName { name: name.to_owned(), first, second });
+            }
+            stops.insert_unique(code, second, hash);
+        }
+        Ok(Self(Naming::Given(Arc::new(Given { stops, ..given }))))
     }
 
     /// The number of stops named.
     pub fn size(&self) -> usize {
         match &self.0 {
             Naming::Numbered { count, .. } => *count,
-            Naming::Given(given) => given.names.len(),
+            Naming::Given(given) => given.size(),
         }
     }
 
@@ -87,7 +116,7 @@ impl Names {
     pub fn get(&self, stop: usize) -> Cow<'_, str> {
         match &self.0 {
             Naming::Numbered { first, .. } => (first + stop).to_string().into(),
-            Naming::Given(given) => Cow::Borrowed(&given.names[stop]),
+            Naming::Given(given) => Cow::Borrowed(given.name(stop)),
         }
     }
 
@@ -95,7 +124,7 @@ impl Names {
     pub fn position(&self, name: &str) -> Option<usize> {
         match &self.0 {
             Naming::Numbered { .. } => self.of_number(name.parse().ok()?),
-            Naming::Given(given) => given.stops.get(name).copied(),
+            Naming::Given(given) => given.position(name),
         }
     }
 
@@ -132,9 +161,12 @@ impl Names {
     fn only_match(&self, folded_name: &str) -> Option<usize> {
         let Naming::Given(given) = &self.0 else { return self.position(folded_name) };
         let stops = given.folded.get_or_init(|| {
-            let mut stops = HashMap::with_capacity(given.names.len());
-            for (stop, name) in given.names.iter().enumerate() {
-                stops.entry(folded(name)).and_modify(|only| *only = None).or_insert(Some(stop));
+            let mut stops = HashMap::with_capacity(given.size());
+            for stop in 0..given.size() {
+                stops
+                    .entry(folded(given.name(stop)))
+                    .and_modify(|only| *only = None)
+                    .or_insert(Some(stop));
             }
             stops
         });

@@ -1,5 +1,7 @@
 //! The block of a sheet that holds a matrix, before it is known which of its edges are labels.
 
+use std::collections::HashSet;
+
 use tour_model::{MAX_MATRIX_STOPS, ProblemError};
 
 use super::cost_table::cost;
@@ -75,12 +77,18 @@ pub(super) struct Grid {
 impl Grid {
     pub fn read(sheet: &Sheet, origin: Origin, numbers: &mut Numbers) -> Result<Self, Fault> {
         let (mut top, mut lines, mut filled) = (Vec::new(), Vec::new(), 0);
-        let mut rows = sheet.rows_from(origin.offset);
+        let (mut rows, mut heads) = (sheet.rows_from(origin.offset), HashSet::new());
         while let Some(row) = rows.next() {
             let Row { offset, .. } = *row;
             let [length, extent] =
                 [row.length(), row.extent()].map(|n| n.saturating_sub(origin.margin));
-            if extent > MAX_SIDE {
+            // At full width, only a column of labels keeps the matrix within the limit.
+            let head = row.cell(origin.margin);
+            let mut is_label = || {
+                let is_fraction = head.parse().is_ok_and(|value: f64| value.fract() != 0.0);
+                !is_fraction && heads.insert(head.to_owned())
+            };
+            if extent > MAX_SIDE || (extent == MAX_SIDE && !is_label()) {
                 return Err(Fault::at(offset, ProblemError::MatrixTooLarge));
             } else if row.indent() < origin.margin.min(row.length()) {
                 let found = row.filled().next().unwrap_or_default();
@@ -101,13 +109,7 @@ impl Grid {
                 costs.reserve_exact(extent);
                 costs.extend(cells.skip(1).map(|cell| cost(cell, numbers, offset)));
             }
-            lines.push(Line {
-                offset,
-                head: row.cell(origin.margin).to_owned(),
-                costs,
-                length,
-                extent,
-            });
+            lines.push(Line { offset, head: head.to_owned(), costs, length, extent });
         }
         Ok(Self { top, lines })
     }

@@ -1,6 +1,7 @@
 //! Problems in JSON: stops, a matrix, both, a road router's table, or GeoJSON.
 
-use tour_model::{MAX_MAGNITUDE, MAX_MATRIX_STOPS, Matrix, Point, ProblemBuilder, ProblemError};
+use tour_model::{MAX_MAGNITUDE, MAX_MATRIX_STOPS, MAX_STOPS};
+use tour_model::{Matrix, Point, ProblemBuilder, ProblemError};
 use tsplib_parse::excerpt;
 
 use super::cost_table::{A_COST, CostTable, cost};
@@ -123,7 +124,19 @@ fn push(stops: &mut Stops, record: &Record, fields: Option<Json>) -> Result<(), 
     stops.push(record, &mut Numbers::strict())
 }
 
+/// Refuses too long a list before memory is spent on it. Its braces show whether it may be one.
+fn expect_within_limit(list: Json) -> Result<(), Fault> {
+    if !list.is_array() || list.raw.bytes().filter(|&byte| byte == b'{').count() <= MAX_STOPS {
+        return Ok(());
+    }
+    let mut room = 0..MAX_STOPS;
+    list.each_item(|item| {
+        room.next().map(drop).ok_or_else(|| item.error(ProblemError::TooManyStops))
+    })
+}
+
 fn stop_list(list: Json) -> Result<StopList, Fault> {
+    expect_within_limit(list)?;
     let mut stops = Stops::new(list.document);
     list.each_item(|stop| push(&mut stops, &stop.record()?, Some(stop)))?;
     stops.finish()
@@ -131,6 +144,7 @@ fn stop_list(list: Json) -> Result<StopList, Fault> {
 
 /// The stops of an array of features, or of one.
 fn points(features: Json) -> Result<StopList, Fault> {
+    expect_within_limit(features)?;
     let (mut stops, mut others) = (Stops::new(features.document), 0);
     let mut add = |feature| {
         let visit = &mut |record: &Record, properties| push(&mut stops, record, properties);

@@ -6,8 +6,8 @@ use tour_model::{MAX_MATRIX_STOPS, MAX_STOPS};
 use crate::refusal;
 
 #[test]
-fn the_first_row_of_too_wide_a_matrix_is_enough() {
-    let row = vec!["1"; MAX_MATRIX_STOPS + 2].join(",");
+fn the_first_rows_of_too_wide_a_matrix_are_enough() {
+    let row = vec!["1"; MAX_MATRIX_STOPS + 1].join(",");
     for file in [format!("{row}\n{row}"), format!("[[{row}]]")] {
         assert!(refusal(file, None).contains("past the limit of 10000 stops; give coordinates"));
     }
@@ -15,8 +15,10 @@ fn the_first_row_of_too_wide_a_matrix_is_enough() {
 
 #[test]
 fn too_many_stops_are_refused_before_any_is_read() {
-    let file = format!("x,y\n{}", "?\n".repeat(MAX_STOPS + 1));
-    assert!(refusal(file, None).contains("more stops than the limit of 5000000"));
+    let (rows, objects) = ("?\n".repeat(MAX_STOPS + 1), ",{}".repeat(MAX_STOPS));
+    for file in [format!("x,y\n{rows}"), format!("[{{\"prize\": -1}}{objects}]")] {
+        assert!(refusal(file, None).contains("more stops than the limit of 5000000"));
+    }
 }
 
 #[test]
