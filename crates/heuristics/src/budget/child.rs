@@ -1,19 +1,22 @@
-//! Assembling a child: its parent with the edges of some alternating cycles exchanged.
+//! Assembling a child: its parent with the edges of some AB-cycles exchanged.
 //!
 //! The exchange may leave subtours, and each is joined to another or dropped.
 
-use tour_model::{Distance, Prize};
+use tour_model::{Distance, Graph, Prize};
 
-use super::census::Relink;
 use super::member::{Links, Member};
 use super::tariff::{Tariff, Totals};
 use super::terrain::Terrain;
 use super::walker::Plan;
+use crate::tour::crossover::{AbCycle, Edge};
 
-/// Mending a subtour takes time in proportion to it, so a child with a larger one is given up.
-const LARGEST_SUBTOUR: usize = 2000;
+/// Marks a link that has been cut and not yet replaced.
+const CUT: u32 = u32::MAX;
 
-/// A run of the first parent that the child keeps whole, or a node that only the child has.
+/// An edge to lose and one to gain, which end at the same node.
+type Trade = [Edge; 2];
+
+/// A run of the parent that the child keeps whole, or a node that only the child has.
 #[derive(Clone, Copy, Debug)]
 struct Piece {
     /// A piece of the same subtour; one piece of each names itself.
@@ -28,7 +31,11 @@ pub(super) struct Child<'a> {
     /// In no order if the graph is symmetric.
     links: Vec<Links>,
     totals: Totals,
-    touched: Vec<usize>,
+    /// The trades of the AB-cycles, and from `mended_from` on those that mend subtours.
+    trades: Vec<Trade>,
+    mended_from: usize,
+    /// The nodes of subtours that may still be mended.
+    allowance: usize,
     /// Where each node is in the parent; beyond its end for the child's newcomers.
     places: Vec<u32>,
     /// The places after which the parent is cut.
@@ -45,7 +52,9 @@ impl<'a> Child<'a> {
             terrain,
             links: Vec::new(),
             totals: Totals::default(),
-            touched: Vec::new(),
+            trades: Vec::new(),
+            mended_from: 0,
+            allowance: 0,
             places: vec![0; terrain.size()],
             cuts: Vec::new(),
             pieces: Vec::new(),
@@ -58,8 +67,13 @@ impl<'a> Child<'a> {
     /// Takes on the parent that all later calls must be given.
     pub fn adopt(&mut self, parent: &Member) {
         self.links.clone_from(&parent.links);
-        self.touched.clear();
+        self.trades.clear();
         parent.plan.order.iter().enumerate().for_each(|(at, &node)| self.places[node] = at as u32);
+    }
+
+    /// Mending takes time for each node of a subtour. This allows so many nodes from now on.
+    pub fn may_mend(&mut self, nodes: usize) {
+        self.allowance = nodes;
     }
 
     /// Starts again from the parent and exchanges `cycles`, which leads to `totals` before any
@@ -67,41 +81,48 @@ impl<'a> Child<'a> {
     pub fn assemble<'c>(
         &mut self,
         parent: &Member,
-        cycles: impl Iterator<Item = &'c [u32]> + Clone,
+        cycles: impl Iterator<Item = AbCycle<'c>>,
         totals: Totals,
         tariff: &Tariff,
     ) -> Option<Totals> {
-        self.touched.drain(..).for_each(|node| self.links[node] = parent.links[node]);
-        self.totals = totals;
-        cycles.clone().for_each(|cycle| self.exchange(cycle));
-        self.work += self.touched.len() as u64 / 4;
-        self.cut_into_pieces(parent, cycles.clone());
-        let len = parent.plan.order.len();
-        for cycle in cycles {
-            for at in (0..cycle.len()).step_by(2) {
-                self.unite(cycle[at], cycle[at.checked_sub(1).unwrap_or(cycle.len() - 1)], len);
+        for [(from, to), _] in self.trades.drain(..) {
+            for node in [from as usize, to as usize] {
+                self.links[node] = parent.links[node];
             }
+        }
+        self.trades.extend(cycles.flat_map(AbCycle::trades));
+        (self.totals, self.mended_from) = (totals, self.trades.len());
+        self.work += 1 + self.trades.len() as u64 / 2;
+        self.make_trades(0);
+        self.cut_into_pieces(parent);
+        let len = parent.plan.order.len();
+        for at in 0..self.trades.len() {
+            let [_, (from, to)] = self.trades[at];
+            self.unite(from, to, len);
         }
         loop {
             let leads = |&at: &usize| self.pieces[at].leader == at && self.pieces[at].size > 0;
             let subtours = (0..self.pieces.len()).filter(leads);
             if subtours.clone().nth(1).is_none() {
-                self.touched.sort_unstable();
-                self.touched.dedup();
                 return Some(self.totals);
             }
             let smallest = subtours.min_by_key(|&at| self.pieces[at].size)?;
-            if self.pieces[smallest].size > LARGEST_SUBTOUR || !self.mend(smallest, len, tariff) {
+            self.allowance = self.allowance.checked_sub(self.pieces[smallest].size)?;
+            if !self.mend(smallest, len, tariff) {
                 return None;
             }
         }
     }
 
-    /// How the assembled child differs from its parent.
-    pub fn changes(&self, parent: &Member) -> impl Iterator<Item = Relink> {
-        let relink =
-            |&node: &usize| Relink { node, old: parent.links[node], new: self.links[node] };
-        self.touched.iter().map(relink)
+    /// The trades that mended the assembled child's subtours.
+    pub fn mending(&self) -> &[Trade] {
+        &self.trades[self.mended_from..]
+    }
+
+    /// The nodes of the assembled child that have a new link, some of them twice.
+    pub fn changed_nodes(&self) -> Vec<usize> {
+        let ends = self.trades.iter().flat_map(|&[_, (from, to)]| [from as usize, to as usize]);
+        ends.filter(|&node| self.links[node][0] as usize != node).collect()
     }
 
     /// The assembled child.
@@ -112,28 +133,32 @@ impl<'a> Child<'a> {
         Plan { order, totals: self.totals }
     }
 
-    /// Replaces the edges from the even places of an alternating cycle by those from the odd.
-    fn exchange(&mut self, cycle: &[u32]) {
-        let (symmetric, mut before) = (self.terrain.graph.is_symmetric(), cycle[cycle.len() - 1]);
-        for (at, &node) in cycle.iter().enumerate() {
-            let after = cycle.get(at + 1).copied().unwrap_or(cycle[0]);
-            let (old, new) = if at % 2 == 0 { (after, before) } else { (before, after) };
+    /// Changes the links by the trades from `first` on.
+    fn make_trades(&mut self, first: usize) {
+        let symmetric = self.terrain.graph.is_symmetric();
+        let mut replace = |node: u32, side: usize, old: u32, new: u32| {
             let links = &mut self.links[node as usize];
-            links[if symmetric { usize::from(links[0] != old) } else { at % 2 }] = new;
-            self.touched.push(node as usize);
-            before = node;
+            links[if symmetric { usize::from(links[0] != old) } else { side }] = new;
+        };
+        for &[(from, to), _] in &self.trades[first..] {
+            replace(from, 0, to, CUT);
+            replace(to, 1, from, CUT);
+        }
+        for &[_, (from, to)] in &self.trades[first..] {
+            replace(from, 0, CUT, to);
+            replace(to, 1, CUT, from);
         }
     }
 
-    fn cut_into_pieces<'c>(&mut self, parent: &Member, cycles: impl Iterator<Item = &'c [u32]>) {
+    fn cut_into_pieces(&mut self, parent: &Member) {
         let order = &parent.plan.order;
         self.cuts.clear();
         self.subtour.clear();
-        for pair in cycles.flat_map(|cycle| cycle.chunks_exact(2)) {
-            let is_forward = parent.links[pair[0] as usize][0] == pair[1];
-            match pair[0] == pair[1] {
-                true => self.subtour.push(pair[0] as usize),
-                false => self.cuts.push(self.places[pair[usize::from(!is_forward)] as usize]),
+        for &[(from, to), _] in &self.trades {
+            let (a, b) = (self.places[from as usize], self.places[to as usize]);
+            match from == to {
+                true => self.subtour.push(from as usize),
+                false => self.cuts.push(if a.abs_diff(b) == 1 { a.min(b) } else { a.max(b) }),
             }
         }
         self.cuts.sort_unstable();
@@ -152,7 +177,7 @@ impl<'a> Child<'a> {
         }
     }
 
-    /// The leading piece of a node's subtour, where the first parent has `len` nodes.
+    /// The leading piece of a node's subtour, where the parent has `len` nodes.
     fn leader(&self, node: u32, len: usize) -> usize {
         let place = self.places[node as usize];
         let kept = || self.cuts.partition_point(|&cut| cut < place) % self.cuts.len();
@@ -190,25 +215,28 @@ impl<'a> Child<'a> {
             let prize: Prize = self.subtour.iter().map(|&node| terrain.prizes[node]).sum();
             self.totals.plus(-prize, -terrain.graph.cycle_length(&self.subtour))
         });
-        let joined = joined.map(|(cost, cycle)| (self.totals.plus(Prize::ZERO, cost), cycle));
+        let joined = joined.map(|(cost, trades)| (self.totals.plus(Prize::ZERO, cost), trades));
         let beats_dropping =
             |totals| dropped.is_none_or(|d| tariff.score(totals) >= tariff.score(d));
-        if let Some((totals, cycle)) = joined.filter(|&(totals, _)| beats_dropping(totals)) {
-            self.exchange(&cycle);
-            self.unite(cycle[0], cycle[2], len);
+        let first = self.trades.len();
+        if let Some((totals, trades)) = joined.filter(|&(totals, _)| beats_dropping(totals)) {
+            let [_, (from, to)] = trades[0];
+            self.unite(from, to, len);
+            self.trades.extend(trades);
             self.totals = totals;
         } else if let Some(totals) = dropped {
-            self.subtour.iter().for_each(|&node| self.links[node] = [node as u32; 2]);
-            self.touched.extend(&self.subtour);
+            let arcs = Graph::arcs(&self.subtour).map(|(from, to)| (from as u32, to as u32));
+            self.trades.extend(arcs.map(|(from, to)| [(from, to), (to, to)]));
             (self.pieces[leader].size, self.totals) = (0, totals);
         } else {
             return false;
         }
+        self.make_trades(first);
         true
     }
 
     /// The cheapest exchange of two edges that joins the subtour to another, and its cost.
-    fn cheapest_join(&mut self) -> Option<(Distance, [u32; 4])> {
+    fn cheapest_join(&mut self) -> Option<(Distance, [Trade; 2])> {
         let (graph, fixed) = (&*self.terrain.graph, &self.terrain.fixed);
         let sides: &[usize] = if graph.is_symmetric() { &[0, 1] } else { &[0] };
         self.subtour.iter().for_each(|&node| self.in_subtour[node] = true);
@@ -237,7 +265,8 @@ impl<'a> Child<'a> {
             }
         }
         self.subtour.iter().for_each(|&node| self.in_subtour[node] = false);
-        best
+        let (cost, [node, next, before, other]) = best?;
+        Some((cost, [[(node, next), (before, next)], [(before, other), (node, other)]]))
     }
 }
 

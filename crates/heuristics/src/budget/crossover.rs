@@ -1,129 +1,211 @@
 //! Edge-assembly crossover between routes over different nodes: which edges to take from the mate.
+//!
+//! A route makes every trade that raises its score by more than a temperature times the entropy
+//! that the population loses.
 
 use tour_model::{Distance, Prize, Random};
 
-use super::alternating::AlternatingCycles;
-use super::census::Census;
 use super::child::Child;
 use super::member::Member;
 use super::tariff::{Tariff, Totals};
 use super::terrain::Terrain;
 use super::walker::Plan;
+use crate::tour::crossover::{AbCycle, AbCycles, EdgeCounts};
 
 /// A route with fewer nodes travels an edge twice, or none.
 const LEAST_NODES: usize = 3;
-/// Children assembled in one mating of short routes.
-const CHILDREN: usize = 20;
-/// A child takes one more trade for each so many nodes of its parent.
-const NODES_PER_HELPING: usize = 500;
+/// Trades that may look for a second one to offset their length, in one mating.
+const PAIRINGS: usize = 20;
+
+/// What one parent goes by.
+#[derive(Clone, Copy)]
+pub(super) struct Season<'a> {
+    pub tariff: Tariff,
+    pub counts: &'a EdgeCounts,
+    /// The score that a unit of entropy is worth.
+    pub temperature: f64,
+}
+
+impl Season<'_> {
+    /// What a route with these totals gains by an effect, net of the entropy; `None` if nothing.
+    fn surplus(&self, totals: Totals, effect: Effect) -> Option<f64> {
+        let gain = self.tariff.score(effect.on(totals)) - self.tariff.score(totals);
+        Some(gain - self.temperature * f64::from(effect.loss))
+            .filter(|&net| gain >= 0.0 && net > 0.0)
+    }
+}
+
+/// What some trades do to a route's totals, and the entropy that they lose.
+#[derive(Clone, Copy, Debug, Default)]
+struct Effect {
+    prize: Prize,
+    length: Distance,
+    loss: f32,
+}
+
+impl Effect {
+    fn on(self, totals: Totals) -> Totals {
+        totals.plus(self.prize, self.length)
+    }
+
+    fn and(self, other: Self) -> Self {
+        let Self { prize, length, loss } = other;
+        Self { prize: self.prize + prize, length: self.length + length, loss: self.loss + loss }
+    }
+}
+
+/// An AB-cycle, perhaps with a second that offsets its length.
+#[derive(Clone, Copy, Debug)]
+struct Offer {
+    lead: usize,
+    offset: Option<usize>,
+    surplus: f64,
+}
+
+impl Offer {
+    fn cycles(self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.lead).chain(self.offset)
+    }
+}
+
+/// What came of one mating.
+#[derive(Debug, Default)]
+pub(super) struct Mating {
+    /// The child, if it is worth having, and the nodes at which it differs from its parent.
+    pub child: Option<(Plan, Vec<usize>)>,
+    /// The AB-cycles between the parents, and those of them that the child took.
+    pub cycles: usize,
+    pub adopted: usize,
+}
 
 pub(super) struct Crossover<'a> {
     terrain: &'a Terrain<'a>,
-    cycles: AlternatingCycles,
-    /// What each cycle does to the prize and the length.
-    effects: Vec<(Prize, Distance)>,
+    cycles: AbCycles,
+    /// The effect of each cycle, were it to leave no subtour.
+    effects: Vec<Effect>,
     pub child: Child<'a>,
 }
 
 impl<'a> Crossover<'a> {
     pub fn new(terrain: &'a Terrain<'a>) -> Self {
-        let (cycles, child) = (AlternatingCycles::default(), Child::new(terrain));
+        let (cycles, child) = (AbCycles::new(terrain.size()), Child::new(terrain));
         Self { terrain, cycles, effects: Vec::new(), child }
     }
 
-    /// The child that gains most over `parent` for the diversity that it costs, with the nodes at
-    /// which the two differ; `None` if no child gains.
     pub fn breed(
         &mut self,
         [parent, mate]: [&Member; 2],
-        tariff: &Tariff,
-        census: &Census,
+        season: &Season<'_>,
         random: &mut Random,
-    ) -> Option<(Plan, Vec<usize>)> {
-        let len = parent.plan.order.len();
-        if len.min(mate.plan.order.len()) < LEAST_NODES {
-            return None;
+    ) -> Mating {
+        if parent.plan.order.len().min(mate.plan.order.len()) < LEAST_NODES {
+            return Mating::default();
         }
-        self.cycles.split(&parent.links, &mate.links, self.terrain.graph.is_symmetric(), random);
-        self.effects = (0..self.cycles.len()).map(|index| self.effect(index)).collect();
-        self.child.work += (self.cycles.differing() / 8 + self.terrain.size() / 64) as u64;
+        self.cycles.trace(&parent.links, &mate.links, self.terrain.graph.is_symmetric(), random);
+        let cycles = self.cycles.len();
+        self.effects = (0..cycles).map(|at| self.effect(self.cycles.get(at), season)).collect();
+        self.child.work += (self.cycles.nodes().len() / 8 + self.terrain.size() / 64) as u64;
         self.child.adopt(parent);
 
-        // A long route takes several choices at once, or the generations would grow with it.
-        let helpings = 1 + len / NODES_PER_HELPING;
-        let (mut ranked, mut tries) = (Vec::new(), CHILDREN + 4 * helpings);
-        for index in 0..self.cycles.len() {
-            let Some(choice) = self.choice(index, parent.plan.totals, tariff) else { continue };
-            if let Some(gain) = self.gain(parent, &choice, tariff) {
-                let loss: f64 = self.child.changes(parent).map(|change| census.loss(change)).sum();
-                ranked.push((gain / loss.max(1e-3), choice));
+        // Trades that each pay alone may together leave subtours that cost too much to mend.
+        let mut chosen = self.choose(parent, season);
+        while !chosen.is_empty() {
+            self.child.may_mend(parent.plan.order.len());
+            let effect = self.assemble(parent, &chosen, season);
+            if effect.and_then(|effect| season.surplus(parent.plan.totals, effect)).is_some() {
+                let child = Some((self.child.plan(), self.child.changed_nodes()));
+                return Mating { child, cycles, adopted: chosen.len() };
             }
-            tries -= 1;
-            if tries == 0 {
-                break;
+            chosen.truncate(chosen.len() / 2);
+        }
+        Mating { cycles, ..Mating::default() }
+    }
+
+    /// The cycles that pay once their subtours are mended, best first.
+    fn choose(&mut self, parent: &Member, season: &Season<'_>) -> Vec<usize> {
+        let (mut chosen, mut totals) = (Vec::new(), parent.plan.totals);
+        let mut is_chosen = vec![false; self.effects.len()];
+        self.child.may_mend(parent.plan.order.len());
+        for offer in self.offers(totals, season) {
+            let earlier = chosen.len();
+            if offer.cycles().any(|at| is_chosen[at]) {
+                continue;
+            }
+            chosen.extend(offer.cycles());
+            let effect = self.assemble(parent, &chosen[earlier..], season);
+            match effect.filter(|&effect| season.surplus(totals, effect).is_some()) {
+                Some(effect) => {
+                    totals = effect.on(totals);
+                    offer.cycles().for_each(|at| is_chosen[at] = true);
+                }
+                None => chosen.truncate(earlier),
             }
         }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut taken = helpings.min(ranked.len());
-        while taken > 0 {
-            let mut choice: Vec<usize> =
-                ranked[..taken].iter().flat_map(|(_, own)| own).copied().collect();
-            choice.sort_unstable();
-            choice.dedup();
-            if self.gain(parent, &choice, tariff).is_some() {
-                let changed = self.child.changes(parent).map(|change| change.node).collect();
-                return Some((self.child.plan(), changed));
-            }
-            taken /= 2;
-        }
-        None
+        chosen
     }
 
-    /// Assembles the child of these cycles, and returns its gain if it has one.
-    fn gain(&mut self, parent: &Member, choice: &[usize], tariff: &Tariff) -> Option<f64> {
-        let totals = choice.iter().fold(parent.plan.totals, |sum, &index| self.with(sum, index));
-        let cycles = choice.iter().map(|&index| self.cycles.get(index));
-        let totals = self.child.assemble(parent, cycles, totals, tariff)?;
-        Some(tariff.score(totals) - tariff.score(parent.plan.totals)).filter(|&gain| gain > 0.0)
-    }
-
-    fn with(&self, totals: Totals, index: usize) -> Totals {
-        totals.plus(self.effects[index].0, self.effects[index].1)
-    }
-
-    /// This cycle, if it would gain were it to leave no subtour.
+    /// The trades that would pay were they to leave no subtour, best first.
     ///
     /// One that pays at the plain price but strays too far from the budget is paired with the
     /// cycle that best makes up for it. That is how a route trades one region for another.
-    fn choice(&self, index: usize, parent: Totals, tariff: &Tariff) -> Option<Vec<usize>> {
-        let (alone, score) = (self.with(parent, index), tariff.score(parent));
-        if tariff.score(alone) > score {
-            return Some(vec![index]);
+    fn offers(&self, totals: Totals, season: &Season<'_>) -> Vec<Offer> {
+        let (mut offers, mut pairings) = (Vec::new(), 0);
+        let promise = |totals| season.tariff.promise(totals);
+        for (lead, &effect) in self.effects.iter().enumerate() {
+            if let Some(surplus) = season.surplus(totals, effect) {
+                offers.push(Offer { lead, offset: None, surplus });
+            } else if pairings < PAIRINGS
+                && promise(effect.on(totals)) - promise(totals)
+                    > season.temperature * f64::from(effect.loss.max(0.0))
+            {
+                offers.extend(self.paired(lead, totals, season));
+                pairings += 1;
+            }
         }
-        if tariff.promise(alone) <= tariff.promise(parent) {
-            return None;
-        }
-        let lengthens = |index: usize| self.effects[index].1 > Distance::ZERO;
-        let others = (0..self.effects.len()).filter(|&other| lengthens(other) != lengthens(index));
-        let reliefs = others.map(|other| {
-            let without = tariff.score(self.with(parent, other)).max(score);
-            (tariff.score(self.with(alone, other)) - without, other)
-        });
-        let (relief, other) = reliefs.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (relief > 0.0).then(|| vec![index, other])
+        offers.sort_by(|a, b| b.surplus.total_cmp(&a.surplus));
+        offers
     }
 
-    /// What exchanging one cycle's edges does to the prize and the length.
-    fn effect(&self, index: usize) -> (Prize, Distance) {
-        let (cycle, terrain) = (self.cycles.get(index), self.terrain);
-        let (mut prize, mut length) = (Prize::ZERO, Distance::ZERO);
-        let mut new = cycle[cycle.len() - 1] as usize;
-        for pair in cycle.chunks_exact(2) {
-            let (node, old) = (pair[0] as usize, pair[1] as usize);
-            prize += terrain.prizes[node] * (i64::from(old == node) - i64::from(new == node));
-            length += terrain.graph.weight(node, new) - terrain.graph.weight(node, old);
-            new = old;
+    /// The best offer of `lead` and a cycle that changes the length the other way.
+    fn paired(&self, lead: usize, totals: Totals, season: &Season<'_>) -> Option<Offer> {
+        let lengthens = |at: usize| self.effects[at].length > Distance::ZERO;
+        let others = (0..self.effects.len()).filter(|&other| lengthens(other) != lengthens(lead));
+        let offers = others.filter_map(|other| {
+            let together = season.surplus(totals, self.effects[lead].and(self.effects[other]))?;
+            let surplus = together - season.surplus(totals, self.effects[other]).unwrap_or(0.0);
+            (surplus > 0.0).then_some(Offer { lead, offset: Some(other), surplus })
+        });
+        offers.max_by(|a, b| a.surplus.total_cmp(&b.surplus))
+    }
+
+    /// Makes the child of these cycles, and returns their effect with its subtours mended.
+    fn assemble(
+        &mut self,
+        parent: &Member,
+        cycles: &[usize],
+        season: &Season<'_>,
+    ) -> Option<Effect> {
+        let plain = cycles.iter().fold(Effect::default(), |sum, &at| sum.and(self.effects[at]));
+        let (before, cycles) = (parent.plan.totals, cycles.iter().map(|&at| self.cycles.get(at)));
+        let after = self.child.assemble(parent, cycles, plain.on(before), &season.tariff)?;
+        let mending = self.child.mending().iter().map(|&trade| season.counts.losses(trade)[0]);
+        let loss = plain.loss + mending.sum::<f32>();
+        Some(Effect {
+            prize: after.prize - before.prize,
+            length: after.length - before.length,
+            loss,
+        })
+    }
+
+    fn effect(&self, cycle: AbCycle<'_>, season: &Season<'_>) -> Effect {
+        let (graph, mut effect) = (&*self.terrain.graph, Effect::default());
+        for trade @ [(old, node), (new, _)] in cycle.trades() {
+            let (old, node, new) = (old as usize, node as usize, new as usize);
+            let arrivals = i64::from(old == node) - i64::from(new == node);
+            effect.prize += self.terrain.prizes[node] * arrivals;
+            effect.length += graph.weight(new, node) - graph.weight(old, node);
+            effect.loss += season.counts.losses(trade)[0];
         }
-        (prize, length)
+        effect
     }
 }

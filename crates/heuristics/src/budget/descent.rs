@@ -50,6 +50,7 @@ impl Walker<'_> {
     fn add_beside(&mut self, node: usize, tariff: &Tariff) -> Option<usize> {
         let (terrain, slope) = (self.terrain, tariff.slope(self.totals.length));
         let (mut best, mut best_gain) = (None, 0.0);
+        let hub = self.graph.hub();
         for forward in [true, false] {
             let weight =
                 |a, b| if forward { self.graph.weight(a, b) } else { self.graph.weight(b, a) };
@@ -66,19 +67,23 @@ impl Walker<'_> {
             let may_replace = !terrain.required[first] && first != node;
             for outsider in outsiders {
                 let (newcomer, prize) = (outsider.node(), terrain.prizes[outsider.node()]);
-                let mut weigh = |prize: Prize, cost: Distance, after, replaced| {
-                    let gain = prize.0 as f64 - slope * cost.0 as f64;
-                    if gain > best_gain {
-                        let totals = self.totals.plus(prize, cost);
-                        best_gain = gain;
-                        best = Some(Addition { node: newcomer, after, replaced, totals });
+                let mut weigh = |prize: Prize, end: usize, arcs: Distance, after, replaced| {
+                    let gain = |cost: Distance| prize.0 as f64 - slope * cost.0 as f64;
+                    // A newcomer that is nearer to the other end is seen from there.
+                    let least = if Some(end) == hub { Distance::ZERO } else { outsider.weight() };
+                    if gain(outsider.weight() + least - arcs) > best_gain {
+                        let cost = outsider.weight() + weight(newcomer, end) - arcs;
+                        if gain(cost) > best_gain {
+                            let totals = self.totals.plus(prize, cost);
+                            best_gain = gain(cost);
+                            best = Some(Addition { node: newcomer, after, replaced, totals });
+                        }
                     }
                 };
-                weigh(prize, outsider.weight() + weight(newcomer, first) - one_arc, from, None);
+                weigh(prize, first, one_arc, from, None);
                 if may_replace {
-                    let cost = outsider.weight() + weight(newcomer, second) - two_arcs;
                     let after = if forward { node } else { second };
-                    weigh(prize - terrain.prizes[first], cost, after, Some(first));
+                    weigh(prize - terrain.prizes[first], second, two_arcs, after, Some(first));
                 }
             }
         }
@@ -105,10 +110,13 @@ impl Walker<'_> {
             let beyond = self.ring.beside(last, forward);
             prize += self.terrain.prizes[last];
             length += weight(last, beyond);
-            let saving = length - weight(kept, beyond);
-            let gain = slope * saving.0 as f64 - prize.0 as f64;
-            if gain > best_gain {
-                (best, best_gain) = (Some((count, self.totals.plus(-prize, -saving))), gain);
+            let gain = |saving: Distance| slope * saving.0 as f64 - prize.0 as f64;
+            if gain(length) > best_gain {
+                let saving = length - weight(kept, beyond);
+                if gain(saving) > best_gain {
+                    best = Some((count, self.totals.plus(-prize, -saving)));
+                    best_gain = gain(saving);
+                }
             }
             last = beyond;
         }

@@ -9,7 +9,13 @@ use super::walker::{Slot, Walker};
 use crate::tour::Cycle;
 
 /// The most pairs of a node and an arc that one look at remote nodes may try.
-const REMOTE_PAIRS: usize = 500_000;
+const REMOTE_PAIRS: usize = 100_000;
+/// Each round of filling or trading is a pass over the route, so a long one gets few: this many,
+/// and as many more as pass over so many nodes.
+const LEAST_ROUNDS: usize = 3;
+const ROUND_NODES: usize = 10_000;
+/// With so many nodes for each on the route, it is quicker to look outward from the route.
+const FRINGE_RATIO: usize = 8;
 /// Up to this many nodes, a route is always searched in full for a place.
 const SHORT_ROUTE: usize = 12;
 
@@ -26,7 +32,10 @@ impl Walker<'_> {
         self.trim();
         self.shorten();
         let fits = self.slack() >= Distance::ZERO;
-        while fits && !self.limits.is_reached() && (self.fill() || self.trade()) {
+        for _ in 0..LEAST_ROUNDS + ROUND_NODES / self.ring.len() {
+            if !fits || self.limits.is_reached() || !(self.fill() || self.trade()) {
+                break;
+            }
             self.shorten();
         }
         self.rest();
@@ -88,6 +97,9 @@ impl Walker<'_> {
                 break;
             }
         }
+        if self.terrain.is_sparse && self.ring.len() == before {
+            self.fill_by_bypasses();
+        }
         self.ring.len() > before
     }
 
@@ -95,19 +107,37 @@ impl Walker<'_> {
     fn offers(&mut self) -> Vec<(Slot, usize)> {
         let (size, len) = (self.terrain.size(), self.ring.len());
         // With much slack the route may have used up its cluster, so it looks further afield.
-        let looks_afield = len <= SHORT_ROUTE || self.slack() > Distance(self.totals.length.0 / 16);
-        let stride = ((size - len) * len).div_ceil(REMOTE_PAIRS).max(1);
+        let looks_afield = len <= SHORT_ROUTE
+            || (self.slack() * 16 > self.totals.length && !self.terrain.is_sparse);
         let mut offers = Vec::new();
-        for node in 0..size {
-            if !self.ring.contains(node) {
-                let slot = match looks_afield && (node + len).is_multiple_of(stride) {
-                    true => self.best_slot(node),
-                    false => self.nearby_slot(node),
-                };
-                offers.extend(slot.map(|slot| (slot, node)));
+        let pairs = (size - len) * len;
+        if !looks_afield || pairs > REMOTE_PAIRS {
+            for node in self.fringe() {
+                offers.extend(self.nearby_slot(node).map(|slot| (slot, node)));
+            }
+        }
+        if looks_afield {
+            let stride = pairs.div_ceil(REMOTE_PAIRS).max(1);
+            for node in (len % stride..size).step_by(stride) {
+                if !self.ring.contains(node) {
+                    offers.extend(self.best_slot(node).map(|slot| (slot, node)));
+                }
             }
         }
         offers
+    }
+
+    /// The outsiders that the route lists, or all of them where that is no slower to work through.
+    pub fn fringe(&self) -> Vec<usize> {
+        let is_off = |&node: &usize| !self.ring.contains(node);
+        if self.terrain.size() <= FRINGE_RATIO * self.ring.len() && !self.terrain.is_sparse {
+            return (0..self.terrain.size()).filter(is_off).collect();
+        }
+        let listed = self.nodes().flat_map(|node| self.terrain.outward.of(node));
+        let mut fringe: Vec<usize> = listed.map(|near| near.node()).filter(is_off).collect();
+        fringe.sort_unstable();
+        fringe.dedup();
+        fringe
     }
 
     /// Makes the best exchange of one node for another anywhere; returns whether any gains.

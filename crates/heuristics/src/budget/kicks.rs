@@ -100,11 +100,8 @@ impl Walker<'_> {
     fn grow(&mut self, seed: usize, count: usize, random: &mut Random) {
         let (terrain, mut node) = (self.terrain, seed);
         for _ in 0..count {
-            if !self.ring.contains(node) {
-                let Some(slot) = self.nearby_slot(node).or_else(|| self.best_slot(node)) else {
-                    return;
-                };
-                self.insert(node, slot);
+            if !self.ring.contains(node) && !self.force_in(node) {
+                return;
             }
             let outsiders =
                 terrain.outward.of(node).iter().filter(|to| !self.ring.contains(to.node()));
@@ -115,6 +112,18 @@ impl Walker<'_> {
             let Some((_, next)) = appeals.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
             node = next;
         }
+    }
+
+    /// Brings a node in at any cost; returns whether there was a way.
+    fn force_in(&mut self, node: usize) -> bool {
+        if self.terrain.is_sparse
+            && let Some(bypass) = self.bypass(node)
+        {
+            self.take_bypass(&bypass);
+            return true;
+        }
+        let slot = self.nearby_slot(node).or_else(|| self.best_slot(node));
+        slot.map(|slot| self.insert(node, slot)).is_some()
     }
 
     /// Empties a patch of `count` nodes, and offers them again in random order at a discount.

@@ -16,15 +16,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod alternating;
-mod census;
+mod bypass;
 mod child;
+mod cooling;
 mod crossover;
 mod descent;
 mod exhaustive;
 mod fit;
 mod kicks;
 mod member;
+mod places;
 mod polisher;
 mod population;
 mod reach;

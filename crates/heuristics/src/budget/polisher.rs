@@ -2,6 +2,7 @@
 
 use tour_model::{BudgetForm, Limits};
 
+use super::places::Places;
 use super::skeleton::{required_nodes, tour_of};
 use super::terrain::Terrain;
 use super::walker::{Plan, Walker};
@@ -21,8 +22,9 @@ pub struct Polisher<'a> {
 impl<'a> Polisher<'a> {
     /// Prepares the neighbour lists, which takes as long as a few calls of [`Self::polish`].
     pub fn new(form: &'a BudgetForm) -> Self {
-        let (nodes, limits): (Vec<_>, _) = ((0..form.graph().size()).collect(), Limits::default());
-        let terrain = Terrain::new(form, &nodes, &limits).expect("nothing limits the work");
+        let limits = Limits::default();
+        let terrain = Terrain::new(form, &Places::every_node(form), &limits);
+        let terrain = terrain.expect("nothing limits the work");
         Self { form, terrain, limits }
     }
 

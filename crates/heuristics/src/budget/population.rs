@@ -2,23 +2,23 @@
 
 use rand::seq::SliceRandom;
 
-use super::census::{Census, Relink, are_alike};
+use super::cooling::Cooling;
+use super::crossover::{Mating, Season};
 use super::member::Member;
 use super::starts::Nursery;
 use super::tariff::Tariff;
 use super::workshop::Workshop;
-use crate::tour::Cycle;
+use crate::tour::crossover::EdgeCounts;
 
-/// Kicks for each node of a route, twice over: for every start, and again for those that are kept.
-const FIRST_KICKS: f64 = 0.05;
-const SECOND_KICKS: f64 = 0.1;
+/// Starts grown for each member that is kept.
+const STARTS: usize = 2;
+/// How many times stiffer the tariff is for a cold population than for a hot one.
+const HARDENING: f64 = 4.0;
 /// A child gets so many kicks where it differs from its parent, and one more for so many nodes.
-const CHILD_KICKS: usize = 2;
+const CHILD_KICKS: usize = 4;
 const NODES_PER_KICK: usize = 200;
 /// Generations between two changes of a member's price.
 const PRICE_PERIOD: usize = 8;
-/// Generations without progress after which breeding ends.
-const PATIENCE: usize = 10;
 /// The heat at which refining begins.
 const HEAT: f64 = 0.3;
 
@@ -44,79 +44,86 @@ impl Population<'_, '_> {
 
     /// Grows more starts than `size`, and goes on with the better ones.
     pub fn sprout(&mut self, nursery: &Nursery, size: usize) {
-        let usual_len = self.workshop.best.order.len();
-        self.members = self.workshop.batch(2 * size, self.stiffness, |_, trainer, _| {
-            nursery.grow(trainer.walker, usual_len, &mut trainer.random);
-            trainer.purse.price = trainer.walker.guess_price();
-            trainer.descend();
-            (0..2).for_each(|_| trainer.train(FIRST_KICKS, 0.0));
-            trainer.finish()
+        let (usual_len, is_late) = (self.workshop.best.order.len(), self.lateness(0.5));
+        let starts = self.workshop.batch(STARTS * size, self.stiffness, |at, trainer, _| {
+            (at < 2 || !is_late()).then(|| {
+                nursery.grow(trainer.walker, usual_len, &mut trainer.random);
+                trainer.purse.price = trainer.walker.guess_price();
+                trainer.descend();
+                trainer.reprice();
+                trainer.finish()
+            })
         });
+        self.members = starts.into_iter().flatten().collect();
         self.cull(size);
-        self.members = self.workshop.batch(self.members.len(), self.stiffness, |at, trainer, _| {
-            trainer.resume(&self.members[at]);
-            (0..2).for_each(|_| trainer.train(SECOND_KICKS, 0.0));
-            trainer.finish()
-        });
     }
 
-    /// Breeds until the mean score stops rising.
-    pub fn breed(&mut self) {
-        let links = self.members.iter().map(|member| &member.links[..]);
-        let mut census = Census::new(self.workshop.terrain.size(), links);
+    /// Tells whether a share of the time that is now left has passed, where time is to be filled.
+    fn lateness(&self, share: f64) -> impl Fn() -> bool + Sync + use<> {
+        let limits = self.workshop.limits.share(share);
+        move || limits.fills_time() && limits.is_reached()
+    }
+
+    /// Breeds until the population is frozen.
+    pub fn breed(&mut self, mut cooling: Cooling) {
+        let (terrain, limits) = (self.workshop.terrain, self.workshop.limits);
+        let is_late = self.lateness(0.6);
+        let mut counts =
+            EdgeCounts::new(terrain.size(), terrain.graph.is_symmetric(), self.members.len());
+        let timely = self.members.iter().take_while(|_| !limits.is_reached());
+        timely.flat_map(Member::edges).for_each(|edge| counts.add(edge));
         let mut random = self.workshop.random();
-        let (mut top, mut improved_at) = (f64::MIN, 0);
+        let soft = self.stiffness;
         for generation in 1.. {
-            self.members.shuffle(&mut random);
-            self.renew(generation, &mut census);
-            let sum: f64 = self.members.iter().map(|member| self.score(member)).sum();
-            if sum > top + top.abs() * 1e-6 {
-                (top, improved_at) = (sum, generation);
-            }
-            if generation - improved_at > PATIENCE || self.workshop.limits.is_reached() {
+            if cooling.is_frozen() || limits.is_reached() {
                 break;
             }
+            self.members.shuffle(&mut random);
+            self.stiffness = soft * libm::pow(HARDENING, cooling.progress());
+            let share = self.renew(generation, cooling.temperature, &mut counts);
+            let sum: f64 = self.members.iter().map(|member| self.score(member)).sum();
+            cooling.observe(share, sum / self.members.len() as f64, is_late());
         }
+        self.stiffness = soft;
     }
 
-    /// Replaces each member by its best child with the next.
-    fn renew(&mut self, generation: usize, census: &mut Census) {
+    /// Replaces each member by its child with the next; returns the share of trades made.
+    fn renew(&mut self, generation: usize, temperature: f64, counts: &mut EdgeCounts) -> f64 {
         let parents = &self.members;
-        let children =
+        let births =
             self.workshop.batch(parents.len(), self.stiffness, |at, trainer, crossover| {
                 let (parent, mate) = (&parents[at], &parents[(at + 1) % parents.len()]);
                 trainer.purse = parent.purse;
-                let child =
-                    crossover.breed([parent, mate], &trainer.tariff(), census, &mut trainer.random);
+                let temperature = temperature * trainer.mean_charge(parent.plan.order.len());
+                let season = Season { tariff: trainer.tariff(), counts, temperature };
+                let Mating { child, cycles, adopted } =
+                    crossover.breed([parent, mate], &season, &mut trainer.random);
                 let (plan, changed) = child
                     .as_ref()
                     .map_or((&parent.plan, &[][..]), |(plan, changed)| (plan, changed));
                 trainer.walker.load(plan);
-                for &node in changed {
-                    if trainer.walker.ring.contains(node) {
-                        trainer.walker.wake(node);
-                    }
-                }
+                changed.iter().for_each(|&node| trainer.walker.wake(node));
                 trainer.descend();
                 trainer.iterate(CHILD_KICKS + plan.order.len() / NODES_PER_KICK, changed, 0.0);
                 if (generation + at).is_multiple_of(PRICE_PERIOD) {
                     trainer.reprice();
                 }
                 let child = trainer.finish();
-                let pairs = parent.links.iter().zip(&child.links).enumerate();
-                let changes = pairs.filter(|&(_, (&old, &new))| !are_alike(old, new));
-                let changes = changes.map(|(node, (&old, &new))| Relink { node, old, new });
-                (at, changes.collect::<Vec<_>>(), child)
+                (at, parent.differences(&child), child, [cycles, adopted])
             });
-        for (at, changes, child) in children {
-            changes.into_iter().for_each(|change| census.apply(change));
+        let (mut all_cycles, mut all_adopted) = (1, 0);
+        for (at, [lost, gained], child, [cycles, adopted]) in births {
+            lost.into_iter().for_each(|edge| counts.remove(edge));
+            gained.into_iter().for_each(|edge| counts.add(edge));
             self.members[at] = child;
+            (all_cycles, all_adopted) = (all_cycles + cycles, all_adopted + adopted);
         }
+        all_adopted as f64 / all_cycles as f64
     }
 
     /// Kicks each member under ever stiffer tariffs, which end close to the hard budget.
     pub fn refine(&mut self, kicks_per_node: f64) {
-        self.workshop.batch(self.members.len(), self.stiffness, |at, trainer, _| {
+        self.members = self.workshop.batch(self.members.len(), self.stiffness, |at, trainer, _| {
             trainer.resume(&self.members[at]);
             trainer.try_fitting();
             for heat in [1.0, 0.5, 0.0] {
@@ -124,6 +131,7 @@ impl Population<'_, '_> {
                 trainer.stiffness *= 4.0;
             }
             trainer.try_fitting();
+            trainer.finish()
         });
     }
 }

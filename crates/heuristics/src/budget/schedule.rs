@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use tour_model::Prize;
-
+use super::cooling::Cooling;
 use super::member::{Member, Purse};
 use super::population::Population;
 use super::starts::Nursery;
@@ -20,6 +19,10 @@ const MOST_LINKS: usize = 4_000_000;
 /// The size of the first population, and of each later one over the one before.
 const FIRST_MEMBERS: usize = 8;
 const GROWTH: usize = 3;
+/// A first guess at a run's work, for each member and each node of its route.
+const MEMBER_WORK: f64 = 120.0;
+/// Kicks that refine a run's best routes, for each of their nodes and each member of the run.
+const REFINING_KICKS: f64 = 0.06;
 /// The share of the remaining time that a run is planned to take, since a larger one takes longer
 /// for each member.
 const MARGIN: f64 = 0.75;
@@ -27,68 +30,61 @@ const MARGIN: f64 = 0.75;
 /// The work after which a search of so many nodes stops, if no time limit asks for more.
 fn usual_work(size: usize) -> f64 {
     let size = size as f64;
-    (50.0 * size * size).min(10_000.0 * size).min(500_000.0 * size.sqrt())
+    (25_000.0 + 40.0 * size * size).min(10_000.0 * size).min(500_000.0 * size.sqrt())
 }
 
 pub(super) struct Schedule<'a> {
     pub workshop: Workshop<'a>,
     pub nursery: Nursery,
     pub effort: f64,
-    /// The prize of all nodes, at which there is nothing left to seek.
-    pub ceiling: Prize,
 }
 
 impl Schedule<'_> {
     pub fn run(&mut self) {
         let began = self.workshop.limits.elapsed();
-        let Some(first) = self.first_member() else { return };
-        let len = first.plan.order.len();
-        let most = (MOST_LINKS / self.workshop.terrain.size()).min(16 + len / 4);
-        let mut member_work = 150.0 * (len + 20) as f64;
+        let Some(mut purse) = self.fill_first_route() else { return };
+        let (terrain, limits) = (self.workshop.terrain, self.workshop.limits);
+        let mut member_work = MEMBER_WORK * (self.workshop.best.order.len() + 20) as f64;
+        let ceiling = terrain.prizes.iter().copied().sum();
         let mut wanted = FIRST_MEMBERS;
-        let mut champions = vec![first];
         for &stiffness in STIFFNESSES.iter().cycle() {
-            if self.workshop.limits.is_reached() || self.workshop.best.totals.prize == self.ceiling
-            {
+            if limits.is_reached() || self.workshop.best.totals.prize == ceiling {
                 break;
             }
             let (left, before) = (self.work_left(began), self.workshop.work);
+            let champion = self.workshop.best.clone();
+            let len = champion.order.len();
+            // Past some size, more runs serve a short route better than larger ones.
+            let most = (MOST_LINKS / terrain.size()).min(16 + len / 4).max(LEAST_MEMBERS);
             let affordable = (left / member_work) as usize;
             // A run that would leave too little for a larger one takes that as well.
-            let size =
-                if affordable < GROWTH * wanted { affordable.min(most) } else { wanted.min(most) };
+            let size = most.min(if affordable < GROWTH * wanted { affordable } else { wanted });
+            // A long route has small steps enough to meet the budget under a soft tariff.
             let stiffness = stiffness.min(STIFFNESSES[0] + 4000.0 / len as f64);
             let mut population =
                 Population { workshop: &mut self.workshop, stiffness, members: Vec::new() };
             if size < LEAST_MEMBERS {
-                population.members = champions.clone();
-                population.cull(1);
+                population.members.push(Member::new(terrain, champion, purse));
                 population.refine((left / 80.0 / len as f64).clamp(0.1, 30.0));
-                if !self.workshop.limits.fills_time() {
-                    break;
+                match limits.fills_time() {
+                    true => continue,
+                    false => break,
                 }
-                champions[0] = Member::new(
-                    self.workshop.terrain.size(),
-                    self.workshop.best.clone(),
-                    champions[0].purse,
-                );
-                continue;
             }
             population.sprout(&self.nursery, size);
-            population.breed();
+            population.breed(Cooling::hot());
             population.cull(2);
-            population.refine(0.1 * size as f64);
-            population.members.append(&mut champions);
-            population.breed();
-            population.cull(2);
-            champions = population.members;
+            population.refine(REFINING_KICKS * size as f64);
+            purse = population.members.first().map_or(purse, |member| member.purse);
+            population.members.push(Member::new(terrain, champion, purse));
+            population.breed(Cooling::cold());
             member_work = (self.workshop.work - before) as f64 / size as f64;
             wanted = (wanted * GROWTH).min(most);
         }
     }
 
-    /// The best route so far, filled greedily.
-    fn first_member(&mut self) -> Option<Member> {
+    /// Fills the best route so far greedily, and guesses its price.
+    fn fill_first_route(&mut self) -> Option<Purse> {
         let start = self.workshop.best.clone();
         let mut first = self.workshop.batch(1, STIFFNESSES[0], |_, trainer, _| {
             trainer.walker.load(&start);
@@ -96,7 +92,7 @@ impl Schedule<'_> {
             trainer.walker.flesh_out();
             trainer.purse = Purse { price: trainer.walker.guess_price(), credit: 0 };
             trainer.try_fitting();
-            trainer.finish()
+            trainer.purse
         });
         first.pop()
     }

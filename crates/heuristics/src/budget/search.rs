@@ -1,21 +1,17 @@
 //! The search from start to finish: what can be reached, a first route, and then the runs.
 
-use tour_model::{
-    BudgetForm, Distance, KdTree, Limits, Outcome, Prize, Progress, Random, Status, stream,
-};
+use tour_model::{BudgetForm, Distance, Limits, Outcome, Prize, Progress, Status, stream};
 
 use super::exhaustive;
+use super::places::Places;
 use super::reach::Reach;
 use super::schedule::Schedule;
-use super::skeleton::{required_nodes, tour_of, with_detours};
+use super::skeleton::{reordered, required_nodes, tour_of, with_detours};
 use super::starts::Nursery;
-use super::tariff::Tariff;
+use super::tariff::{Tariff, Totals};
 use super::terrain::Terrain;
 use super::walker::{Plan, Walker};
 use super::workshop::Workshop;
-
-/// From this many nodes on, near ones are numbered alike so that they share cache lines.
-const RENUMBER_FROM: usize = 2000;
 
 /// Looks for the richest cycle, and among those for the shortest.
 ///
@@ -77,14 +73,23 @@ impl Search<'_> {
         if initial.is_none() && !form.admits(&skeleton) && (is_stranded || is_overstretched()) {
             return self.proved(None);
         }
-        let ceiling = form.cycle_prize(&nodes);
-        let best = self.explore(nodes, self.tightened(skeleton), initial, ceiling);
-        match best {
-            Some(cycle) if reach.is_proved && form.cycle_prize(&cycle) == ceiling => {
-                self.proved(Some(cycle))
+        let (ceiling, skeleton) = (form.cycle_prize(&nodes), self.tightened(skeleton));
+        let found = self.explore(nodes, &skeleton, initial.as_deref());
+        let totals = |cycle: &[usize]| Totals {
+            prize: form.cycle_prize(cycle),
+            length: form.graph().cycle_length(cycle),
+        };
+        let cycles = [found, initial, Some(skeleton)].into_iter().flatten();
+        let valid = cycles.filter(|cycle| form.admits(cycle));
+        let mut best = valid.reduce(|a, b| if totals(&b).beats(totals(&a)) { b } else { a });
+        if let Some(cycle) = best.as_mut().filter(|cycle| form.cycle_prize(cycle) == ceiling) {
+            // With every prize won, only the order is left to improve.
+            *cycle = reordered(form, cycle, self.seed, self.effort, limits);
+            if reach.is_proved {
+                return self.proved(best);
             }
-            _ => Outcome::unproved(best, limits.stop_reason()),
         }
+        Outcome::unproved(best, limits.stop_reason())
     }
 
     fn report(&self, prize: Prize) {
@@ -116,51 +121,39 @@ impl Search<'_> {
         best
     }
 
-    /// The best cycle found among `nodes`, whose prizes add up to `ceiling`.
+    /// The best cycle found among `nodes` and those of the skeleton.
     fn explore(
         &self,
         mut nodes: Vec<usize>,
-        skeleton: Vec<usize>,
-        initial: Option<Vec<usize>>,
-        ceiling: Prize,
+        skeleton: &[usize],
+        initial: Option<&[usize]>,
     ) -> Option<Vec<usize>> {
         let (form, limits) = (self.form, self.limits);
-        let fits = form.admits(&skeleton);
-        nodes.extend(&skeleton);
+        nodes.extend(skeleton);
         nodes.sort_unstable();
         nodes.dedup();
-        if let Some(positions) = form.graph().positions().filter(|_| nodes.len() >= RENUMBER_FROM) {
-            nodes =
-                KdTree::new(nodes.iter().map(|&node| (node, positions[node]))).order().collect();
-        }
-        let Some(terrain) = Terrain::new(form, &nodes, limits) else {
-            return initial.or(fits.then_some(skeleton));
-        };
-        let mut renumbered = vec![0; form.graph().size()];
-        nodes.iter().enumerate().for_each(|(new, &old)| renumbered[old] = new);
-        let plan = |cycle: &[usize]| {
-            Plan::measured(&terrain, cycle.iter().map(|&node| renumbered[node]).collect())
-        };
-        let initial = initial.as_deref().and_then(plan);
-        let random = &mut stream(self.seed, &[]);
-        let skeleton = plan(&skeleton).and_then(|plan| self.squeezed(&terrain, plan, random));
+        let places = Places::of(form, nodes);
+        let terrain = Terrain::new(form, &places, limits)?;
+        let plan = |cycle: &[usize]| Plan::measured(&terrain, places.passed_by(form, cycle));
+        let initial = initial.and_then(plan).filter(|plan| plan.totals.length <= terrain.budget);
+        let skeleton = plan(skeleton).and_then(|plan| self.squeezed(&terrain, plan));
         let skeleton = skeleton.or_else(|| initial.clone())?;
 
-        let certain = form.cycle_prize(&required_nodes(form));
+        let certain = form.cycle_prize(&places.cycle(&skeleton.order)) - skeleton.totals.prize;
         let report = |plan: &Plan| self.report(certain + plan.totals.prize);
         let first = initial.unwrap_or_else(|| skeleton.clone());
         let mut schedule = Schedule {
             workshop: Workshop::new(&terrain, first, self.seed, limits, &report),
             nursery: Nursery::new(&terrain, skeleton),
             effort: self.effort,
-            ceiling: ceiling - certain,
         };
         schedule.run();
-        Some(schedule.workshop.best.order.iter().map(|&node| nodes[node]).collect())
+        Some(places.cycle(&schedule.workshop.best.order))
     }
 
     /// Kicks a cycle, heeding length alone, until it fits the budget or the effort is spent.
-    fn squeezed(&self, terrain: &Terrain<'_>, plan: Plan, random: &mut Random) -> Option<Plan> {
+    fn squeezed(&self, terrain: &Terrain<'_>, plan: Plan) -> Option<Plan> {
+        let random = &mut stream(self.seed, &[]);
         let mut walker = Walker::new(terrain, self.limits);
         let tariff = Tariff::for_length_alone(terrain.budget);
         let allowance = self.effort * 200_000.0 + 100.0 * terrain.size() as f64;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use tour_model::{BudgetForm, Distance, Graph, Limits, ShortestPaths};
 
 use super::reach::affords_paths;
-use crate::tour;
+use crate::tour::shortest_cycle;
 
 /// The most arcs that all the shortest paths between required nodes may look at.
 const MOST_PATH_WORK: usize = 1_000_000_000;
@@ -25,6 +25,23 @@ pub(super) fn tour_of(
     order_by(form, nodes, &form.graph().subgraph(nodes), seed, effort, limits)
 }
 
+/// A cycle's nodes in an order that is no longer.
+pub(super) fn reordered(
+    form: &BudgetForm,
+    cycle: &[usize],
+    seed: u64,
+    effort: f64,
+    limits: &Limits,
+) -> Vec<usize> {
+    if limits.is_reached() || form.graph().cycle_length(cycle) == Distance::ZERO {
+        return cycle.to_vec();
+    }
+    let (graph, fixed) = (form.graph().subgraph(cycle), form.fixed().within(cycle));
+    let order =
+        shortest_cycle(&graph, &fixed, Some((0..cycle.len()).collect()), seed, effort, limits);
+    order.into_iter().map(|at| cycle[at]).collect()
+}
+
 /// Orders `nodes` by the weights of `graph`, whose node `i` is `nodes[i]`.
 fn order_by(
     form: &BudgetForm,
@@ -34,17 +51,7 @@ fn order_by(
     effort: f64,
     limits: &Limits,
 ) -> Vec<usize> {
-    let fixed = form.fixed().within(nodes);
-    let _ = (seed, effort);
-    let mut order = fixed.closed_loop().unwrap_or_else(|| fixed.paths().concat());
-    order.extend((0..nodes.len()).filter(|&node| fixed.partners(node).next().is_none()));
-    if let Some(neighbours) = tour_model::Neighbours::surrounding(graph, 8, 1, limits) {
-        let mut cycle = tour::ArrayCycle::new(&order);
-        let mut search = tour::LocalSearch::new(graph, &fixed, &neighbours, 10);
-        order.iter().for_each(|&node| search.wake(node));
-        search.optimise(&mut cycle, limits);
-        order = tour::Cycle::order_from(&cycle, 0);
-    }
+    let order = shortest_cycle(graph, &form.fixed().within(nodes), None, seed, effort, limits);
     order.into_iter().map(|at| nodes[at]).collect()
 }
 

@@ -9,6 +9,8 @@ use crate::tour::Cycle;
 
 /// Each anchor costs a pass over the route.
 const MOST_ANCHORS: usize = 1024;
+/// Times that a start is filled and shortened.
+const FILLINGS: usize = 3;
 
 /// What all starts share.
 pub(super) struct Nursery {
@@ -48,10 +50,13 @@ impl Nursery {
             let draws = (0..huddling).map(|_| rich_node());
             let anchor = draws.min_by_key(|&node| walker.graph.weight(centre, node));
             let Some(anchor) = anchor.filter(|&node| !walker.ring.contains(node)) else { continue };
-            let Some(slot) = walker.best_slot(anchor) else { continue };
             let is_first = walker.ring.len() == self.skeleton.order.len();
-            if walker.totals.length + slot.cost <= if is_first { terrain.budget } else { room } {
-                walker.insert(anchor, slot);
+            let spare = if is_first { terrain.budget } else { room } - walker.totals.length;
+            if !terrain.is_sparse {
+                let slot = walker.best_slot(anchor).filter(|slot| slot.cost <= spare);
+                slot.into_iter().for_each(|slot| walker.insert(anchor, slot));
+            } else if let Some(bypass) = walker.bypass(anchor).filter(|way| way.cost <= spare) {
+                walker.take_bypass(&bypass);
             }
             if walker.limits.is_reached() {
                 break;
@@ -64,9 +69,14 @@ impl Nursery {
 impl Walker<'_> {
     /// Fills the route greedily, shortening it in between.
     pub fn flesh_out(&mut self) {
-        for _ in 0..3 {
-            self.fill();
+        // Bypasses add one layer of nodes at a time, so a sparse terrain takes many rounds.
+        for round in 1.. {
+            let has_grown = self.fill();
             self.shorten();
+            let is_loose = self.terrain.is_sparse && self.slack() * 16 > self.totals.length;
+            if !has_grown || (round >= FILLINGS && !is_loose) {
+                break;
+            }
         }
     }
 

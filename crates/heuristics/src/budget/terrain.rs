@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use tour_model::{BudgetForm, Distance, FixedEdges, Graph, Limits, Neighbour, Neighbours, Prize};
 
+use super::places::Places;
+
 /// Nearest nodes listed for each node. About half of them tend to be off the route.
 const NEAREST: usize = 8;
 /// Each elite is this many times smaller than the one before.
@@ -24,22 +26,27 @@ pub(super) struct Terrain<'a> {
     pub prizes: Vec<Prize>,
     pub required: Vec<bool>,
     pub outward: Neighbours,
+    /// Whether the costs are a matrix that forbids three arcs in four, or more.
+    pub is_sparse: bool,
     inward: Option<Neighbours>,
 }
 
 impl<'a> Terrain<'a> {
-    /// The terrain in which node `i` is `nodes[i]` of the form; `None` if a limit cuts in.
-    pub fn new(form: &'a BudgetForm, nodes: &[usize], limits: &Limits) -> Option<Self> {
+    /// The terrain whose nodes are these places; `None` if a limit cuts in.
+    pub fn new(form: &'a BudgetForm, places: &Places, limits: &Limits) -> Option<Self> {
+        let groups = places.groups.iter();
+        let nodes: Vec<usize> = groups.clone().map(|group| group[0]).collect();
         let graph = match nodes.iter().copied().eq(0..form.graph().size()) {
             true => Cow::Borrowed(form.graph()),
-            false => Cow::Owned(form.graph().subgraph(nodes)),
+            false => Cow::Owned(form.graph().subgraph(&nodes)),
         };
-        let fixed = form.fixed().within(nodes);
-        let required: Vec<bool> = nodes.iter().map(|&node| form.required()[node]).collect();
+        let fixed = form.fixed().within(&nodes);
+        let is_required = |group: &Vec<usize>| group.iter().any(|&node| form.required()[node]);
         let at_stake =
-            |&node: &usize| if form.required()[node] { Prize::ZERO } else { form.prizes()[node] };
+            |group| if is_required(group) { Prize::ZERO } else { form.cycle_prize(group) };
+        let required: Vec<bool> = groups.clone().map(is_required).collect();
+        let prizes: Vec<Prize> = groups.clone().map(at_stake).collect();
 
-        let prizes: Vec<Prize> = nodes.iter().map(at_stake).collect();
         let elites = elites(&prizes, &required);
         let outward = |graph: &Graph, count| Neighbours::surrounding(graph, count, 1, limits);
         let from = layered(&graph, &elites, limits, outward)?;
@@ -52,9 +59,10 @@ impl<'a> Terrain<'a> {
             (mutual(&graph, &fixed, &from, &to, limits)?, Some(inward))
         };
         Some(Self {
+            is_sparse: graph.positions().is_none() && is_sparse(&graph),
             graph,
             fixed,
-            depot: nodes.iter().position(|&node| node == form.depot())?,
+            depot: groups.clone().position(|group| group.contains(&form.depot()))?,
             budget: form.budget(),
             prizes,
             required,
@@ -75,6 +83,14 @@ impl<'a> Terrain<'a> {
             _ => self.outward.of(node),
         }
     }
+}
+
+/// Judges by a sample of the nodes.
+fn is_sparse(graph: &Graph) -> bool {
+    let sample = (0..graph.size()).step_by(graph.size().div_ceil(16));
+    let degree =
+        |node| (0..graph.size()).filter(|&to| to != node && graph.allows(node, to)).count();
+    4 * sample.clone().map(degree).sum::<usize>() < sample.len() * graph.size()
 }
 
 /// Ever smaller sets of the richest nodes, with the required ones counted as richest.

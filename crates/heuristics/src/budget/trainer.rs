@@ -11,8 +11,8 @@ use crate::tour::Cycle;
 
 /// A longer route takes more time to copy than to kick, so it is looked at less often.
 const LONGEST_WATCHED: usize = 1000;
-/// The work for each node that must pass between two attempts to fit a route to the budget.
-const WORK_BETWEEN_FITS: u64 = 8;
+/// The work for each node of a route that must pass between two attempts to fit it to the budget.
+const WORK_BETWEEN_FITS: u64 = 16;
 
 pub(super) struct Trainer<'w, 'a> {
     pub walker: &'w mut Walker<'a>,
@@ -36,6 +36,11 @@ impl<'w, 'a> Trainer<'w, 'a> {
         Tariff::new(self.walker.terrain.budget, self.purse.price, self.stiffness)
     }
 
+    /// What the mean edge costs, of a route that spends its budget on `len` nodes.
+    pub fn mean_charge(&self, len: usize) -> f64 {
+        self.purse.price * self.walker.terrain.budget.0 as f64 / len as f64
+    }
+
     pub fn resume(&mut self, member: &Member) {
         self.walker.load(&member.plan);
         self.purse = member.purse;
@@ -46,7 +51,7 @@ impl<'w, 'a> Trainer<'w, 'a> {
         if self.walker.limits.is_reached() {
             self.try_fitting();
         }
-        Member::new(self.walker.terrain.size(), self.walker.plan(), self.purse)
+        Member::new(self.walker.terrain, self.walker.plan(), self.purse)
     }
 
     pub fn descend(&mut self) {
@@ -63,10 +68,10 @@ impl<'w, 'a> Trainer<'w, 'a> {
     }
 
     /// So many kicks for each node of the route, and then a new price. `heat` is the most that a
-    /// kept kick may lose, as a share of what the average arc costs.
+    /// kept kick may lose, as a share of what the mean edge costs.
     pub fn train(&mut self, kicks_per_node: f64, heat: f64) {
         let len = self.walker.ring.len();
-        let tolerance = heat * self.purse.price * self.walker.totals.length.0 as f64 / len as f64;
+        let tolerance = heat * self.mean_charge(len);
         self.iterate(((len + 10) as f64 * kicks_per_node) as usize, &[], tolerance);
         self.reprice();
     }
@@ -103,7 +108,7 @@ impl<'w, 'a> Trainer<'w, 'a> {
         self.purse.credit += self.walker.work - self.counted;
         let is_promising =
             self.tariff().promise(self.walker.totals) > self.record.prize.0 as f64 + 0.5;
-        let is_due = self.purse.credit >= WORK_BETWEEN_FITS * self.walker.terrain.size() as u64;
+        let is_due = self.purse.credit >= WORK_BETWEEN_FITS * self.walker.ring.len() as u64;
         if is_promising && is_due {
             self.try_fitting();
         }

@@ -189,8 +189,13 @@ impl<'a> Walker<'a> {
 
     #[inline]
     pub fn slot_after(&self, node: usize, after: usize) -> Option<Slot> {
-        let next = self.ring.next(after);
-        self.is_open(after, next).then(|| Slot { cost: self.detour(after, node, next), after })
+        self.is_open(after, self.ring.next(after)).then(|| self.slot_in(node, after))
+    }
+
+    /// The place after a node whose next arc is known to be open.
+    #[inline]
+    pub fn slot_in(&self, node: usize, after: usize) -> Slot {
+        Slot { cost: self.detour(after, node, self.ring.next(after)), after }
     }
 
     /// The cheapest place beside one of the node's neighbours.

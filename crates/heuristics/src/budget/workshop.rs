@@ -1,7 +1,5 @@
 //! Running tasks in parallel with results that owe nothing to the threads, and keeping the best.
 
-use std::sync::{Mutex, PoisonError};
-
 use rayon::prelude::*;
 use tour_model::{Limits, Random, stream};
 
@@ -9,6 +7,7 @@ use super::crossover::Crossover;
 use super::terrain::Terrain;
 use super::trainer::Trainer;
 use super::walker::{Plan, Walker};
+use crate::tour::per_thread::PerThread;
 
 pub(super) struct Workshop<'a> {
     pub terrain: &'a Terrain<'a>,
@@ -17,8 +16,7 @@ pub(super) struct Workshop<'a> {
     pub best: Plan,
     pub work: u64,
     report: &'a (dyn Fn(&Plan) + Sync),
-    /// Scratch space, lent to one task at a time.
-    benches: Mutex<Vec<(Walker<'a>, Crossover<'a>)>>,
+    benches: PerThread<(Walker<'a>, Crossover<'a>)>,
     seed: u64,
     streams: u64,
 }
@@ -33,7 +31,7 @@ impl<'a> Workshop<'a> {
         report: &'a (dyn Fn(&Plan) + Sync),
     ) -> Self {
         report(&first);
-        let benches = Mutex::default();
+        let benches = PerThread::new();
         Self { terrain, limits, best: first, work: 0, report, benches, seed, streams: 0 }
     }
 
@@ -51,19 +49,15 @@ impl<'a> Workshop<'a> {
         task: impl Fn(usize, &mut Trainer<'_, 'a>, &mut Crossover<'a>) -> T + Sync,
     ) -> Vec<T> {
         self.streams += 1;
-        let benches = || self.benches.lock().unwrap_or_else(PoisonError::into_inner);
+        let bench = || (Walker::new(self.terrain, self.limits), Crossover::new(self.terrain));
         let run = |index: usize| {
-            let spare = benches().pop();
-            let (mut walker, mut crossover) = spare.unwrap_or_else(|| {
-                (Walker::new(self.terrain, self.limits), Crossover::new(self.terrain))
-            });
-            (walker.work, crossover.child.work) = (0, 0);
-            let random = stream(self.seed, &[self.streams, index as u64]);
-            let mut trainer = Trainer::new(&mut walker, random, stiffness, self.best.totals);
-            let output = task(index, &mut trainer, &mut crossover);
-            let (found, work) = (trainer.found, walker.work + crossover.child.work);
-            benches().push((walker, crossover));
-            (output, found, work)
+            self.benches.with(bench, |(walker, crossover)| {
+                (walker.work, crossover.child.work) = (0, 0);
+                let random = stream(self.seed, &[self.streams, index as u64]);
+                let mut trainer = Trainer::new(walker, random, stiffness, self.best.totals);
+                let output = task(index, &mut trainer, crossover);
+                (output, trainer.found, walker.work + crossover.child.work)
+            })
         };
         let timely = (0..count).into_par_iter().filter(|_| !self.limits.is_reached());
         let results: Vec<_> = timely.map(run).collect();

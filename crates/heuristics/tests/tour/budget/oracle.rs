@@ -1,9 +1,18 @@
 //! Seeded budgeted problems, and the best route of a small one by trying them all.
 
 use rand::RngExt;
-use tour_model::{BudgetForm, Limits, Problem, Random, Report, Status, check, fits_budget};
+use tour_model::{BudgetForm, Limits, Metric, Problem, ProblemBuilder, Random, Report, Status};
+use tour_model::{check, fits_budget, stream};
 
-use crate::problems::mixed;
+use crate::problems::{mixed, uniform};
+
+/// Stops with random prizes in a square of side 1000, and a budget for about half of them.
+pub fn scattered(size: usize, seed: u64) -> ProblemBuilder {
+    let random = &mut stream(seed, &[]);
+    let prizes: Vec<f64> = (0..size).map(|_| f64::from(random.random_range(1..100))).collect();
+    let costs = uniform(size, Metric::Euclidean, 1000, random);
+    Problem::builder(costs).prizes(prizes).budget(Some(360.0 * (size as f64).sqrt()))
+}
 
 /// Any kind of tour problem, given a budget, prizes, and sometimes services and required stops.
 pub fn budgeted(size: usize, random: &mut Random) -> Problem {
