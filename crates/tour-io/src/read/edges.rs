@@ -74,7 +74,8 @@ impl Edges {
         if stops == Some(size) || (has_plain_diagonal && !is_number(corner)) {
             return Ok(Self::both(1));
         }
-        if is_number(corner) || shared < size || size < 2 {
+        // A few costs may well recur in another order.
+        if is_number(corner) || shared < size || size < 2 || (size < 4 && above != beside) {
             return Ok(Self::default());
         }
         let is_rising = size > 4 && above.iter().map(|cell| id(cell)).is_sorted();

@@ -32,7 +32,17 @@ impl<'a> Header<'a> {
             b' ' => header.fields() > 1 && 2 * header.fields() > header.row.length(),
             _ => header.fields() > 0,
         };
-        first_best(headers.filter(is_plausible), Self::fields)
+        first_best(
+            headers.filter(|header| is_plausible(header) && !header.is_row_of_costs()),
+            Self::fields,
+        )
+    }
+
+    /// Whether the only fields are an x that marks a matrix's diagonal, or a stop named X or Y.
+    fn is_row_of_costs(&self) -> bool {
+        let axes = usize::from(self.has(Field::X)) + usize::from(self.has(Field::Y));
+        let numbers = self.row.filled().filter(|cell| is_number(cell));
+        self.fields() == axes && (axes < 2 || numbers.count() > 1)
     }
 
     fn fields(&self) -> usize {

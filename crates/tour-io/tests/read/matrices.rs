@@ -49,10 +49,12 @@ fn numbers_may_be_names() {
 fn the_diagonal_is_ignored() {
     let symmetric = [[0.0, 5.0, 7.0], [5.0, 0.0, 3.0], [7.0, 3.0, 0.0]];
     for [a, b, c] in
-        [[""; 3], ["-"; 3], ["9999"; 3], ["inf"; 3], ["nan", "9", "0"], ["x", "-1", ""]]
+        [[""; 3], ["-"; 3], ["x"; 3], ["9999"; 3], ["inf"; 3], ["nan", "9", "0"], ["x", "-1", ""]]
     {
         assert_eq!(costs(&read(format!("{a},5,6.5\n7,{b},8\n9,4,{c}"))), COSTS);
         assert_eq!(costs(&read(format!("{a},5,7\n5,{b},3\n7,3,{c}"))), symmetric);
+        assert_eq!(costs(&read(format!(",A,B,Y\nA,{a},5,6.5\nB,7,{b},8\nY,9,4,{c}"))), COSTS);
+        assert_eq!(read(format!("{a},1,5\n5,{b},1\n1,0,{c}")).size(), 3);
     }
 }
 
