@@ -97,7 +97,8 @@ pub fn maps(trials: &Trials<'_>) -> Result<String> {
         let route = trial.route(contender.stage);
         let (prize, miles, budget) = (route.objective(), route.length, trial.budget());
         let map = Map::new(&trial.problem, &route.stops)?.title(contender.name());
-        Ok(map.caption(format!("prize {prize}, {miles:.0} of {budget} miles")).width(560))
+        let map = map.caption(format!("prize {prize}, {miles:.0} of {budget} miles"));
+        Ok(map.width(520).labels(false).legend(contender.method == POLISHED.method))
     };
     let maps = [GA1, GA2, ANT_Q, P_MARL, POLISHED, OPTIMUM].map(map);
     Ok(Map::panels(&maps.into_iter().collect::<Result<Vec<_>>>()?, 2))

@@ -3,7 +3,7 @@
 use bench_harness::plot::{Chart, Figure};
 use bench_harness::{Cell, Table};
 
-use super::contender::{ANT_Q, LATER_PAPER, LISTING, P_MARL, POLISHED};
+use super::contender::{ANT_Q, LATER_PAPER, P_MARL, POLISHED};
 use super::trials::{BEST_SEEN, EXECUTION, Score, Trial, Trials};
 
 /// A curve of some trials, with its score and the label of its axis.
@@ -42,7 +42,7 @@ pub fn chart(series: &[(String, Trials<'_>)], (curve, score, label): View) -> Ch
 /// A row for each view and a column for each number of cities.
 pub fn figure(all: &Trials<'_>) -> String {
     let panel = |view, trials: Trials<'_>| {
-        let learners = [P_MARL, LATER_PAPER, LISTING, ANT_Q, POLISHED];
+        let learners = [P_MARL, LATER_PAPER, ANT_Q, POLISHED];
         let series = learners.map(|learner| (learner.name(), learner.among(&trials)));
         chart(&series, view).title(format!("{} cities", trials.first().problem.size()))
     };

@@ -2,7 +2,6 @@
 
 use bench_harness::{Cell, Table};
 
-use super::contender::OPTIMUM;
 use super::experiments::Experiments;
 use super::trials::{EXECUTION, Trial, Trials};
 
@@ -17,9 +16,16 @@ fn case(trial: &Trial) -> [Cell; 3] {
     [trial.problem.size().into(), trial.budget().into(), start.into()]
 }
 
+/// A parameter's value; nothing for that of the schedule which the run did not follow.
+fn parameter(trial: &Trial, name: &str) -> Cell {
+    let is_falling = trial.setting("rule") == "code" && trial.setting("q0") != "0";
+    let unused = if is_falling { "q0" } else { "exploration" };
+    if name == unused { Cell::default() } else { Cell::guess(trial.setting(name)) }
+}
+
 pub fn optima(comparison: &Trials<'_>) -> Table {
     let mut table = Table::new(CASE.into_iter().chain(["optimal_prize"]));
-    for trial in OPTIMUM.among(comparison).iter() {
+    for trial in comparison.by(|trial| &trial.run.key.case).iter().map(|(_, own)| own.first()) {
         table.row(case(trial).into_iter().chain([trial.optimum.into()]));
     }
     table
@@ -35,7 +41,7 @@ pub fn runs(experiments: &Experiments) -> Table {
             let mut row = vec![experiment.into()];
             row.extend(case(trial));
             row.push(run.key.method.as_str().into());
-            row.extend(PARAMETERS.map(|name| Cell::guess(trial.setting(name))));
+            row.extend(PARAMETERS.map(|name| parameter(trial, name)));
             row.extend([
                 run.seed.into(),
                 answer.prize.into(),
