@@ -1,7 +1,8 @@
 //! Any input file in, any route file out.
 //!
 //! [`read_problem`] and [`read_route`] take a path, and recognise the format from the content.
-//! Their `parse` twins take a [`Source`], and a matrix beside the stops. [`write`](mod@write) has the way out.
+//! Their `parse` twins take a [`Source`], and a matrix beside the stops.
+//! [`write`](mod@write) has the way out.
 //!
 //! ```
 //! use tour_io::{Source, parse_problem, parse_route};

@@ -94,7 +94,10 @@ pub enum Cause {
     AmbiguousLabels,
     #[error("the matrix has {matrix} rows, but there are {stops} stops")]
     MatrixSize { matrix: usize, stops: usize },
-    #[error("the matrix has no {side} for the stop {:?}; the closest are {:?}", .stop.name, .stop.closest)]
+    #[error(
+        "the matrix has no {side} for the stop {:?}; the closest are {:?}",
+        .stop.name, .stop.closest
+    )]
     NotInMatrix { side: &'static str, stop: UnknownStop },
     #[error(
         "the matrix names its stops, but the list has no names to match; \
