@@ -153,7 +153,8 @@ fn weighting(problem: &Problem, required: &[bool]) -> Result<(Weighting, Distanc
 
     let bits = (36 + bits_for(required.len())).min(53);
     let finest = binary_unit(whole.max(f64::MIN_POSITIVE), bits);
-    let usable = |cost: &f64| *cost <= whole;
+    // An amount just over the budget must be exact too, or it could round down into it.
+    let usable = |cost: &f64| *cost <= whole + 1.0;
     let amounts = services.iter().copied().filter(usable);
     let exact_unit = match problem.costs() {
         Costs::Points { metric, .. } if metric.is_integral() => decimal_unit(amounts, f64::MAX),

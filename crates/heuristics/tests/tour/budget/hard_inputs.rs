@@ -50,6 +50,17 @@ fn a_route_may_spend_its_budget_exactly() {
 }
 
 #[test]
+fn a_cost_or_service_just_over_the_budget_does_not_round_into_it() {
+    for (amount, budget) in [(0.4, 0.1), (10.3, 10.2), (1.4, 0.3)] {
+        let far = matrix(2, |from, _| if from == 0 { amount } else { 0.0 });
+        let slow = matrix(2, |_, _| 0.0).services([0.0, amount]);
+        for builder in [far, slow] {
+            assert_eq!(best(builder.budget(Some(budget))).1.prize, Some(1.0), "{amount}");
+        }
+    }
+}
+
+#[test]
 fn free_ends_move_to_the_richest_stretch() {
     let prizes = (0..200).map(|at| if (150..=170).contains(&at) { 2.0 } else { 1.0 });
     let builder = line(200).prizes(Vec::from_iter(prizes)).start(None).end(None).budget(Some(2.0));
