@@ -62,6 +62,9 @@ impl Actor for Replay<'_> {
     }
 }
 
+/// The natural logarithm of 0.999.
+const LN_0_999: f64 = -0.001_000_500_333_583_534_4;
+
 /// How ε falls over a run, for episode i (from 0) of N.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schedule {
@@ -95,7 +98,7 @@ impl Schedule {
         match self {
             Self::Linear => 1.0 - share,
             // libm gives the same bits on every machine, which `powf` and `powi` need not.
-            Self::Exponential => libm::exp(episode as f64 * libm::log(0.999)),
+            Self::Exponential => libm::exp(episode as f64 * LN_0_999),
             Self::Power => 1.0 - (share * share * share) * (share * share * share),
             Self::Steps => (9.0 - (10.0 * episode as f64 / episodes as f64).floor()) / 10.0,
         }

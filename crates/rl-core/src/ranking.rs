@@ -14,14 +14,16 @@ use crate::prefetch::prefetch;
 const CLOSED: i32 = i32::MIN;
 
 /// One cache line of keys.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Block([i32; BLOCK]);
+type Block = [i32; BLOCK];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ranking {
-    blocks: Box<[Block]>,
-    blocks_per_state: usize,
+    keys: Box<[i32]>,
+    /// Where the first row begins: on a cache line. Asking the allocator for that alignment would
+    /// leave holes that it does not reuse, and a sweep's memory would grow with its runs.
+    origin: usize,
+    /// The keys in a row, which is a whole number of blocks.
+    stride: usize,
     /// The low bits of a key, which hold its action.
     action_bits: i32,
     pub level: Level,
@@ -30,18 +32,19 @@ pub(crate) struct Ranking {
 impl Ranking {
     /// The ranking of a table of zeros.
     pub fn new(states: usize, actions: usize) -> Self {
-        let blocks_per_state = actions.div_ceil(BLOCK);
+        let stride = actions.next_multiple_of(BLOCK);
         let action_bits = actions.next_power_of_two() as i32 - 1;
-        let zero = |action: usize| action_bits - action as i32;
-        let row: Vec<Block> = (0..blocks_per_state)
-            .map(|block| Block(std::array::from_fn(|lane| zero(block * BLOCK + lane))))
-            .collect();
-        Self {
-            blocks: row.repeat(states).into(),
-            blocks_per_state,
-            action_bits,
-            level: Level::new(),
+        let mut keys: Box<[i32]> = vec![0; states * stride + BLOCK].into();
+        let origin = keys.as_ptr().align_offset(size_of::<Block>()) % BLOCK;
+        for row in keys[origin..].chunks_mut(stride) {
+            row.iter_mut().zip(0..).for_each(|(key, action)| *key = action_bits - action);
         }
+        Self { keys, origin, stride, action_bits, level: Level::new() }
+    }
+
+    #[inline(always)]
+    fn index(&self, state: usize, action: usize) -> usize {
+        self.origin + state * self.stride + action
     }
 
     #[inline(always)]
@@ -50,14 +53,13 @@ impl Ranking {
         let away = ((value as f32).abs().to_bits() as i32 | self.action_bits).wrapping_add(1);
         let magnitude = if value == 0.0 { 0 } else { away & i32::MAX };
         let leading = if value.is_sign_negative() { -magnitude } else { magnitude };
-        self.blocks[state * self.blocks_per_state + action / BLOCK].0[action % BLOCK] =
-            leading | (self.action_bits - action as i32);
+        self.keys[self.index(state, action)] = leading | (self.action_bits - action as i32);
     }
 
     /// Starts to load the key that [`set`](Self::set) will replace.
     #[inline(always)]
     pub fn prefetch(&self, state: usize, action: usize) {
-        prefetch(&self.blocks, state * self.blocks_per_state + action / BLOCK);
+        prefetch(&self.keys, self.index(state, action));
     }
 
     /// The earliest open action of the largest value, where `value` gives the one last set.
@@ -72,7 +74,7 @@ impl Ranking {
         if open.is_empty() {
             return None;
         }
-        let row = &self.blocks[state * self.blocks_per_state..][..self.blocks_per_state];
+        let row = self.keys[self.index(state, 0)..][..self.stride].as_chunks().0;
         let (mask, action_bits) = (open.mask(), self.action_bits);
         let (key, is_alone) = top(simd, row, mask, action_bits);
         let (leading, action) = (key & !action_bits, (!key & action_bits) as u32 as usize);
@@ -87,7 +89,7 @@ impl Ranking {
         let mut best = ((!key & self.action_bits) as usize, f64::NEG_INFINITY);
         dispatch!(self.level, simd => {
             for (at, (block, &open)) in row.iter().zip(mask).enumerate() {
-                let keys = i32x16::load_array_ref(simd, &block.0);
+                let keys = i32x16::load_array_ref(simd, block);
                 let mut rivals = keys.simd_ge(leading).to_bitmask() as u16 & open;
                 while rivals != 0 {
                     let action = at * BLOCK + rivals.trailing_zeros() as usize;
@@ -107,7 +109,7 @@ fn top<S: Simd>(simd: S, row: &[Block], mask: &[u16], action_bits: i32) -> (i32,
     let closed = i32x16::splat(simd, CLOSED);
     let (mut first, mut second) = (closed, closed);
     for (block, &open) in row.iter().zip(mask) {
-        let keys = i32x16::load_array_ref(simd, &block.0);
+        let keys = i32x16::load_array_ref(simd, block);
         let keys = mask32x16::from_bitmask(simd, open.into()).select(keys, closed);
         second = second.max(first.min(keys));
         first = first.max(keys);

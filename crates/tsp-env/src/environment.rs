@@ -7,7 +7,7 @@ use crate::Reward;
 use crate::fixed_paths::FixedPaths;
 
 /// The most nodes whose legs are tabulated.
-const MAX_TABULATED: usize = 256;
+const MAX_TABULATED: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Leg {
@@ -16,7 +16,7 @@ struct Leg {
 }
 
 impl Leg {
-    #[inline(never)]
+    #[inline(always)]
     fn new(form: &TourForm, reward: &dyn Reward, from: usize, to: usize) -> Self {
         let length = form.graph().weight(from, to);
         Self { length, reward: reward.of(form.user_length(length)) }

@@ -141,7 +141,7 @@ fn small_tables_match() {
 /// Past the sizes at which legs are no longer tabulated, and episodes are walked ahead.
 #[test]
 fn large_tables_match() {
-    for (costs, reward) in [points(260, 1), matrix(370, 2), points(520, 3)].iter().zip(REWARDS) {
+    for (costs, reward) in [points(210, 1), matrix(513, 2), points(520, 3)].iter().zip(REWARDS) {
         assert_every_rule(costs, reward, Training { episodes: 12, ..Training::default() });
     }
 }
