@@ -2,7 +2,7 @@
 
 use bench_harness::stats::Bootstrap;
 
-use super::score::{AVERAGE, BEST_AVERAGE, GAMMA_RANGE, RANGE, SHORTEST, Score, TYPICAL, Value};
+use super::score::{BEST_AVERAGE, GAMMA_RANGE, RANGE, SHORTEST, Score, TYPICAL, Value};
 use super::trials::Factor::{self, Epsilon, Instance, Method, Reward};
 use super::trials::{OUTLIER, Trials, label};
 use crate::reproduce::verdict::Expect::{Negative, Positive, Within};
@@ -63,11 +63,11 @@ impl<'a> Scope<'a> {
         others.iter().map(test).collect()
     }
 
-    /// Tests the share of runs that end on an optimal tour.
+    /// Tests whether any run ends on an optimal tour. One such run proves it, with no interval.
     fn optimal_runs(&self, expect: Expect) -> Vec<Test> {
-        let is_optimal: Value = |trial| if trial.gap() == 0.0 { 100.0 } else { 0.0 };
-        let estimate = AVERAGE.estimate(&self.trials, is_optimal, self.bootstrap);
-        vec![Test { quantity: format!("% of runs optimal{}", self.note), estimate, expect }]
+        let count = self.trials.filter(|trial| trial.gap() == 0.0).len() as f64;
+        let quantity = format!("Optimal runs of {}{}", self.trials.len(), self.note);
+        vec![Test { quantity, estimate: count.into(), expect }]
     }
 }
 

@@ -5,7 +5,6 @@ use bench_harness::stats::{Estimate, group_by, maximum, mean, median, minimum};
 use tourlab::io::map::Map;
 use tourlab::learners::rl_core::Schedule;
 
-use super::score::BEST_AVERAGE;
 use super::tables::{Comparison, LENGTH, Row};
 use super::trials::Factor::{Epsilon, Gamma, Instance, Method, Reward};
 use super::trials::{Trials, label};
@@ -46,16 +45,15 @@ pub fn ranges(shortest: &Comparison<'_>) -> String {
     Figure::new(title, instances.into_iter().map(panel)).columns(3).svg()
 }
 
-/// Each method on each instance, at its setting of Table V.
-pub fn best_curves(grid: &Trials<'_>) -> String {
+/// Each method on each instance, under the schedule whose random steps hide the least.
+pub fn curves_by_instance(grid: &Trials<'_>) -> String {
     let panel = |runs: Trials<'_>| {
-        let best = |runs: Trials<'_>| {
-            (runs.first().label(Method), mean_curve(&BEST_AVERAGE.winners(&runs, LENGTH)[0]))
-        };
-        curves(&runs, runs.first().label(Instance), runs.by(&[Method]).into_iter().map(best))
+        let line = |runs: Trials<'_>| (runs.first().label(Method), mean_curve(&runs));
+        curves(&runs, runs.first().label(Instance), runs.by(&[Method]).into_iter().map(line))
     };
-    let title = "Learning at the setting with the best average";
-    Figure::new(title, grid.by(&[Instance]).into_iter().map(panel)).columns(3).svg()
+    let shown = grid.with(Reward, "r3").with(Epsilon, "exponential");
+    let panels = shown.by(&[Instance]).into_iter().map(panel);
+    Figure::new("Learning with R3 and ε2", panels).columns(3).svg()
 }
 
 /// Every method, reward and schedule, on one instance.

@@ -19,7 +19,7 @@ use self::instance::Instance;
 use self::printed::Printed;
 use self::score::{BEST_AVERAGE, SHORTEST};
 use self::tables::Comparison;
-use self::trials::{Trial, Trials};
+use self::trials::{Factor, OUTLIER, Trial, Trials};
 use super::{Study, verdict};
 
 pub fn reproduce(study: &mut Study) -> Result<()> {
@@ -50,7 +50,7 @@ pub fn reproduce(study: &mut Study) -> Result<()> {
     files.add("table-5.csv", average.settings().csv());
     files.add("figure-1.svg", figures::schedules(&grid));
     files.add("figure-2.svg", figures::ranges(&shortest));
-    files.add("learning-curves.svg", figures::best_curves(&grid));
+    files.add("learning-curves.svg", figures::curves_by_instance(&grid));
     files.add("learning-curves-by-setting.svg", figures::curves_by_setting(&grid));
     files.add("best-tours.svg", figures::best_tours(&grid));
     timings::add(files, &grid, &printed, bootstrap)?;
@@ -61,6 +61,9 @@ pub fn reproduce(study: &mut Study) -> Result<()> {
         episodes = grid.first().episodes(),
         shortest_error = shortest.mean_error(),
         average_error = average.mean_error(),
+        beat_nearest = average.beat_nearest(),
+        pairs = average.usual_rows().count(),
+        shortest_gap = SHORTEST.of(&grid.without(Factor::Instance, OUTLIER), |trial| trial.gap()),
         verdicts = verdict::summary(&claims).markdown(),
         evidence = verdict::evidence(&claims).markdown(),
         resamples = bootstrap.resamples,

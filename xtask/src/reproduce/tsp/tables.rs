@@ -134,13 +134,25 @@ impl<'a> Comparison<'a> {
         table
     }
 
+    /// The rows that count in means.
+    pub fn usual_rows(&self) -> impl Iterator<Item = &Row<'a>> {
+        self.rows.iter().filter(|row| row.trials.first().instance.name != OUTLIER)
+    }
+
+    /// How many of those are at least 1% shorter than nearest neighbour.
+    pub fn beat_nearest(&self) -> usize {
+        let excesses =
+            self.usual_rows().map(|row| excess(row.ours, row.trials.first().instance.nearest));
+        excesses.filter(|&excess| excess <= -1.0).count()
+    }
+
     /// The mean absolute error against the paper, in percent, without the outlier.
     pub fn mean_error(&self) -> f64 {
         self.mean_error_of(LENGTH)
     }
 
     fn mean_error_of(&self, result: Value) -> f64 {
-        let rows = self.rows.iter().filter(|row| row.trials.first().instance.name != OUTLIER);
+        let rows = self.usual_rows();
         let errors = rows.map(|row| excess(self.score.of(&row.trials, result), row.paper).abs());
         mean(&errors.collect::<Vec<_>>())
     }
