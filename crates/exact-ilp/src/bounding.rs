@@ -13,6 +13,7 @@ pub(crate) struct Subproblem<'a> {
     pub relaxation: Relaxation<'a>,
     /// Proved for each of them that beats the best route.
     pub bound: i64,
+    /// A guess at the bound that it will reach, which sets its turn.
     pub estimate: f64,
     pub depth: usize,
 }
@@ -30,6 +31,23 @@ pub(crate) enum Verdict {
 /// Cutting goes on while this many rounds close a worthwhile share of the gap.
 const PATIENCE: usize = 3;
 
+/// At the root, every so many rounds the solution is rounded and the edges outside are priced.
+const ROOT_INTERVAL: usize = 4;
+
+/// Edges enter the program even if their reduced cost is positive, up to this share of the gap.
+const FORESIGHT: f64 = 0.02;
+
+/// How hard a subproblem is worked on, in shares of the gap to the best route.
+struct Diligence {
+    /// What [`PATIENCE`] rounds of cuts must gain.
+    gain: f64,
+    /// What the edges outside the program may take off the bound.
+    shortfall: f64,
+}
+
+const AT_ROOT: Diligence = Diligence { gain: 0.02, shortfall: 0.02 };
+const BELOW_ROOT: Diligence = Diligence { gain: 0.35, shortfall: 0.5 };
+
 impl Subproblem<'_> {
     /// Raises the bound, and tells `on_bound` of each step.
     pub fn tighten(
@@ -39,12 +57,10 @@ impl Subproblem<'_> {
         workshop: &Workshop<'_>,
         mut on_bound: impl FnMut(i64),
     ) -> Verdict {
-        let relaxation = &mut self.relaxation;
+        let (relaxation, is_root) = (&mut self.relaxation, self.depth == 0);
+        let diligence = if is_root { AT_ROOT } else { BELOW_ROOT };
         let (mut cuts, mut estimates) = (Vec::new(), Vec::new());
-        for round in 0_usize.. {
-            if workshop.is_over() {
-                break;
-            }
+        for round in (0..).take_while(|_| !workshop.is_over()) {
             match relaxation.solve(std::mem::take(&mut cuts), workshop) {
                 Ok(()) => {}
                 Err(Failure::Unsolved) => break,
@@ -53,25 +69,25 @@ impl Subproblem<'_> {
                     None => continue,
                 },
             }
-            self.estimate = relaxation.estimate();
-            let is_whole = relaxation.solution().all(|(_, value)| value > 1.0 - WHOLE);
-            if is_whole || self.depth == 0 && round % 4 == 3 {
-                incumbent.round(relaxation, workshop);
-            }
-            let gap = incumbent.ceiling() as f64 - self.estimate;
-            estimates.push(self.estimate);
-            let worthwhile = gap * if self.depth == 0 { 0.02 } else { 0.15 };
-            let is_stalled = (estimates.len().checked_sub(PATIENCE + 1))
-                .is_some_and(|earlier| self.estimate - estimates[earlier] <= worthwhile);
+            let (solution, estimate) = (relaxation.solution(), relaxation.estimate());
+            let gap = incumbent.ceiling() as f64 - estimate;
+            let earlier = estimates.iter().nth_back(PATIENCE - 1);
+            let is_stalled =
+                earlier.is_some_and(|earlier| estimate - earlier <= diligence.gain * gap);
+            estimates.push(estimate);
+
+            // A whole solution is always separated, so that if it stands it is one cycle.
+            let is_whole = solution.iter().all(|&(_, value)| value > 1.0 - WHOLE);
             if is_whole || gap >= 0.0 && !is_stalled {
-                cuts = separator.separate(relaxation, incumbent.ceiling(), workshop);
+                cuts =
+                    separator.separate(relaxation.model, &solution, incumbent.ceiling(), workshop);
             }
-            let is_due = self.depth == 0 && round % 4 == 0;
+            let is_due = is_root && round % ROOT_INTERVAL == 0;
             if !cuts.is_empty() && !is_due {
                 continue;
             }
-            if cuts.is_empty() && gap >= 0.0 && !is_whole {
-                incumbent.round(relaxation, workshop);
+            if is_whole || gap >= 0.0 {
+                incumbent.round(&solution, workshop);
             }
 
             let mut certificate = relaxation.certificate(workshop);
@@ -81,12 +97,16 @@ impl Subproblem<'_> {
             }
             on_bound(self.bound);
             fix_by_reduced_cost(relaxation, &mut certificate, incumbent.ceiling());
-            let gap = incumbent.ceiling() as f64 - self.estimate;
-            let tolerated = gap * if self.depth == 0 && cuts.is_empty() { 0.02 } else { 0.5 };
+
+            let gap = incumbent.ceiling() as f64 - estimate;
+            // While cuts keep coming, only a grave shortfall is worth a new program.
+            let share = if cuts.is_empty() { diligence.shortfall } else { BELOW_ROOT.shortfall };
             let is_short = certificate.outside.iter().any(|&reduced| reduced < 0.0);
-            if is_short && (certificate.shortfall > tolerated || is_whole) {
-                let threshold = (gap * 0.1).max(0.0) as f32;
+            if is_short && (is_whole || certificate.shortfall > share * gap) {
+                let threshold = (FORESIGHT * gap).max(0.0) as f32;
+                relaxation.take_in(std::mem::take(&mut cuts));
                 relaxation.rearrange(&pricing::entering(relaxation, &certificate, threshold));
+                estimates.clear();
             } else if cuts.is_empty() && !relaxation.strays() {
                 return Verdict::Split;
             }

@@ -1,4 +1,6 @@
-//! Choosing the variable that splits a subproblem: nodes before edges, by reliability branching.
+//! Choosing the variable that splits a subproblem: nodes before edges, by pseudo-costs.
+//!
+//! A variable is probed on both sides when it is first a candidate, and judged by that from then on.
 
 use std::collections::HashMap;
 
@@ -6,32 +8,24 @@ use crate::model::Variable;
 use crate::relaxation::{Relaxation, WHOLE};
 use crate::workshop::Workshop;
 
+/// A node this far from whole is split on before any edge.
+const DOUBTFUL: f64 = 0.05;
+
+/// The most variables that are compared, and the most in a row that may fail to take the lead.
+const CANDIDATES: usize = 12;
+const LOOKAHEAD: usize = 4;
+
 /// A column to split on, and the estimates with it at 0 and at 1.
 pub(crate) struct Split {
     pub column: usize,
     pub estimates: [f64; 2],
 }
 
-/// How much the estimate rose, for each unit that a variable was moved down and up.
-#[derive(Clone, Copy, Default)]
-struct Record {
-    rises: [f64; 2],
-    count: u32,
-}
-
-impl Record {
-    fn note(&mut self, rates: [f64; 2]) {
-        self.count += 1;
-        let weight = 1.0 / f64::from(self.count);
-        self.rises =
-            [0, 1].map(|side| self.rises[side] + weight * (rates[side] - self.rises[side]));
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Brancher {
-    records: HashMap<Variable, Record>,
-    overall: Record,
+    /// How much the estimate rose, for each unit that a variable was moved down and up.
+    rates: HashMap<Variable, [f64; 2]>,
+    total_rates: [f64; 2],
 }
 
 impl Brancher {
@@ -54,7 +48,7 @@ impl Brancher {
             // Rounding let through a cycle that is over budget, or kept the bound from closing.
             return used.first().map(|&column| Split { column, estimates: [estimate; 2] });
         }
-        let is_doubtful_node = |&at: &usize| variables[at].is_node() && doubt(at) > 0.05;
+        let is_doubtful_node = |&at: &usize| variables[at].is_node() && doubt(at) > DOUBTFUL;
         if candidates.iter().any(is_doubtful_node) {
             candidates.retain(is_doubtful_node);
         }
@@ -62,9 +56,10 @@ impl Brancher {
         let distances = |column: usize| [values[column], 1.0 - values[column]];
         let score =
             |rises: [f64; 2]| rises.map(|rise| rise.max(1e-4 * gap)).iter().product::<f64>();
+        let known = self.rates.len() as f64;
+        let usual = self.total_rates.map(|total| if known > 0.0 { total / known } else { gap });
         let expect = |&column: &usize| {
-            let record = self.records.get(&variables[column]).unwrap_or(&self.overall);
-            let rates = if record.count == 0 { [gap; 2] } else { record.rises };
+            let rates = self.rates.get(&variables[column]).unwrap_or(&usual);
             (column, [0, 1].map(|side| (rates[side] * distances(column)[side]).min(gap)))
         };
         let mut ranked: Vec<_> = candidates.iter().map(expect).collect();
@@ -72,20 +67,19 @@ impl Brancher {
 
         let mut best: Option<(usize, [f64; 2])> = None;
         let mut fruitless = 0;
-        for (column, mut rises) in ranked.into_iter().take(12) {
-            let record = self.records.entry(variables[column]).or_default();
-            if record.count < 3 && !workshop.is_over() {
+        for (column, mut rises) in ranked.into_iter().take(CANDIDATES) {
+            if !self.rates.contains_key(&variables[column]) && !workshop.is_over() {
                 let probes = [false, true].map(|value| relaxation.probe(column, value, workshop));
                 rises = probes.map(|probe| (probe - estimate).clamp(0.0, gap));
                 let rates = [0, 1].map(|side| rises[side] / distances(column)[side].max(0.01));
-                record.note(rates);
-                self.overall.note(rates);
+                self.total_rates = [0, 1].map(|side| self.total_rates[side] + rates[side]);
+                self.rates.insert(variables[column], rates);
             }
             fruitless += 1;
             if best.is_none_or(|(_, leading)| score(rises) > score(leading)) {
                 (best, fruitless) = (Some((column, rises)), 0);
             }
-            if fruitless >= 4 || rises == [gap; 2] {
+            if fruitless >= LOOKAHEAD || rises == [gap; 2] {
                 break;
             }
         }

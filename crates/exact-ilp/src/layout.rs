@@ -72,7 +72,10 @@ impl Layout {
     pub fn equations(&self, model: Model<'_>) -> impl Iterator<Item = usize> {
         let size = model.size();
         let count = if model.graph().is_symmetric() { size } else { 2 * size };
-        (0..count).filter(move |equation| self.node_slots[equation % size].is_some())
+        // A skipped node keeps its equations if a fixed edge meets it, as they refute that.
+        let is_present =
+            |node: usize| self.node_slots[node].is_some() || !self.incident[node].is_empty();
+        (0..count).filter(move |equation| is_present(equation % size))
     }
 
     /// The degree equations and the budget.

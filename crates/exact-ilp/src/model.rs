@@ -3,7 +3,7 @@
 //! A variable `x` says whether an edge is used, and `y` whether a node is visited. A tour costs its
 //! length and has every `y` at 1. A budgeted cycle costs minus its prize.
 
-use tour_model::{BudgetForm, Distance, FixedEdges, Graph, Limits, ShortestPaths, TourForm};
+use tour_model::{BudgetForm, Distance, FixedEdges, Graph, Limits, Prize, ShortestPaths, TourForm};
 
 /// A variable: an edge, an arc if the graph is asymmetric, or with equal ends a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -111,6 +111,14 @@ impl<'a> Model<'a> {
         match self {
             Self::Tour(form) => form.admits(cycle).then(|| form.graph().cycle_length(cycle).0),
             Self::Budget(form) => form.admits(cycle).then(|| -form.cycle_prize(cycle).0),
+        }
+    }
+
+    /// A cost as a length or a prize in the user's units.
+    pub fn user_value(self, cost: i64) -> f64 {
+        match self {
+            Self::Tour(form) => form.user_length(Distance(cost)),
+            Self::Budget(form) => form.user_prize(Prize(-cost)),
         }
     }
 

@@ -7,46 +7,48 @@ use good_lp::{
     Constraint, Expression, ProblemVariables, ResolutionError, Solution, SolutionStatus,
     SolverModel, Variable, WithTimeLimit, variable,
 };
-use tour_model::{BudgetForm, Limits, Outcome, Prize, Progress, Status, StopReason};
+use tour_model::{BudgetForm, Graph, Limits, Outcome, Prize};
 
-use crate::Backend;
 use crate::detach::detach;
+use crate::incumbent::Incumbent;
 use crate::model::Model;
+use crate::{Backend, in_units};
 
 /// The richest cycle, by the back end's own branch-and-bound on the MTZ model.
 ///
 /// `Optimal` and `Infeasible` rest on that library's floating-point tolerances. Where the prizes
 /// are too fine for those, the status is `Feasible` at best.
 pub fn mtz(form: &BudgetForm, backend: Backend, limits: &Limits) -> Outcome<Prize> {
-    let mut banned = Vec::new();
-    loop {
-        let (program, remaining) = (Program::new(form, &banned), limits.remaining());
-        let seconds = remaining.map(|left| left.as_secs_f64());
-        let answer = detach(limits, move || program.solve(backend, seconds));
-        let (cycle, is_proved) = match answer {
-            Some(Ok((arcs, is_proved))) => (follow(form.depot(), &arcs), is_proved),
-            Some(Err(ResolutionError::Infeasible)) => {
-                let unproved = Outcome::unproved(None, StopReason::Finished);
-                return Outcome { status: Status::Infeasible, ..unproved };
+    let model = Model::Budget(form);
+    let mut incumbent = Incumbent::new(model, None, limits);
+    let (mut banned, mut is_proved) = (Vec::new(), false);
+    while !limits.is_reached() {
+        let program = Program::new(form, &banned);
+        let seconds = limits.remaining().map(|left| left.as_secs_f64());
+        match detach(limits, move || program.solve(backend, seconds)) {
+            Some(Ok((arcs, is_finished))) => {
+                let cycle = follow(form.depot(), &arcs);
+                if model.cycle_cost(&cycle).is_none() && !banned.contains(&cycle) {
+                    // The solver's tolerance let a cycle through that is a hair over the budget.
+                    banned.push(cycle);
+                    continue;
+                }
+                incumbent.offer(&cycle);
+                let is_coarse = form.prizes().iter().all(|prize| prize.0 <= FINEST_PRIZE);
+                is_proved = is_finished && is_coarse && incumbent.cost().is_some();
             }
-            _ => return Outcome::unproved(None, limits.stop_reason()),
-        };
-        if Model::Budget(form).cycle_cost(&cycle).is_some() {
-            let prize = form.cycle_prize(&cycle);
-            limits.report(Progress::Prize(form.user_prize(prize)));
-            let is_proved = is_proved && form.prizes().iter().all(|prize| prize.0 <= FINEST_PRIZE);
-            if !is_proved {
-                return Outcome::unproved(Some(cycle), limits.stop_reason());
-            }
-            let (status, stop_reason) = (Status::Optimal, StopReason::Finished);
-            return Outcome { status, cycle: Some(cycle), bound: Some(prize), stop_reason };
+            Some(Err(ResolutionError::Infeasible)) => is_proved = true,
+            _ => {}
         }
-        if limits.is_reached() || banned.contains(&cycle) {
-            return Outcome::unproved(None, limits.stop_reason());
-        }
-        // The solver's tolerance let a cycle through that is a hair over the budget.
-        banned.push(cycle);
+        break;
     }
+    // A route of one or two stops stands in if the solver was stopped before it had any.
+    let claimed = incumbent.cost();
+    model.short_cycles().for_each(|cycle| incumbent.offer(&cycle));
+    if is_proved && incumbent.cost() == claimed {
+        return in_units(incumbent.proved(), |cost| Prize(-cost));
+    }
+    Outcome::unproved(incumbent.cycle().map(<[usize]>::to_vec), limits.stop_reason())
 }
 
 /// With a prize above this many steps, one step is within a solver's tolerance of nothing.
@@ -99,7 +101,7 @@ impl Program {
             constraints.push(count(&is_edge).geq(1));
         }
         for cycle in banned {
-            let used: Vec<Arc> = tour_model::Graph::arcs(cycle).collect();
+            let used: Vec<Arc> = Graph::arcs(cycle).collect();
             constraints.push(count(&|arc| used.contains(&arc)).leq(used.len() as f64 - 1.0));
         }
         Self { variables, arcs, prize, constraints }

@@ -7,6 +7,12 @@ use crate::layout::Layout;
 use crate::model::{Model, Variable};
 use crate::relaxation::Relaxation;
 
+/// The edges at each node that the first program has.
+const NEAREST: usize = 5;
+
+/// The most edges at each node that enter at once.
+const ENTERING: usize = 3;
+
 /// The first relaxation, on each node's nearest edges and those of the best route.
 ///
 /// There is none if a fixed edge is not among the usable `edges`, which must be in rising order.
@@ -23,7 +29,7 @@ pub(crate) fn root<'a>(
     edges.retain(|edge| ones.binary_search(edge).is_err());
 
     let weighted = edges.iter().map(|&edge| (edge, model.weight(edge) as f32));
-    let mut core = lightest_at_each_node(model, weighted, 5);
+    let mut core = lightest_at_each_node(model, weighted, NEAREST);
     core.extend(Graph::arcs(best).map(|(from, to)| model.edge(from, to)));
     core.sort_unstable();
     let mut columns: Vec<_> =
@@ -43,7 +49,7 @@ pub(crate) fn entering(
 ) -> Vec<Variable> {
     let priced = relaxation.outside.iter().copied().zip(certificate.outside.iter().copied());
     let promising = priced.filter(|&(_, reduced)| reduced < threshold);
-    lightest_at_each_node(relaxation.model, promising, 3)
+    lightest_at_each_node(relaxation.model, promising, ENTERING)
 }
 
 /// The `count` lightest edges at each node; in an asymmetric graph, that many in and that many out.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::certificate::Certificate;
 use crate::cut::Cut;
 use crate::layout::Layout;
-use crate::lp::{Basis, Failure, Program, Simplex, Solved, Standing};
+use crate::lp::{Backend, Basis, Failure, Program, Row, Simplex, Solved, Standing};
 use crate::model::{Model, Variable};
 use crate::workshop::Workshop;
 
@@ -18,6 +18,9 @@ pub(crate) const VIOLATED: f64 = 2e-3;
 
 /// A cut that has had no dual for this many solves is dropped when the program is next rebuilt.
 const IDLE_SOLVES: u32 = 3;
+
+/// Many of the combs found are near copies of each other, and all make long rows.
+const COMBS_A_ROUND: usize = 12;
 
 #[derive(Clone)]
 pub(crate) struct CutRow {
@@ -90,10 +93,10 @@ impl<'a> Relaxation<'a> {
     }
 
     /// Each variable that the last solution uses, with its value.
-    pub fn solution(&self) -> impl Iterator<Item = (Variable, f64)> {
+    pub fn solution(&self) -> Vec<(Variable, f64)> {
         let columns = self.layout.columns().iter().copied().zip(self.values().iter().copied());
         let ones = self.layout.ones().iter().map(|&one| (one, 1.0));
-        columns.filter(|&(_, value)| value > WHOLE).chain(ones)
+        columns.filter(|&(_, value)| value > WHOLE).chain(ones).collect()
     }
 
     /// Whether the last solution breaks a fixing that has been made since.
@@ -127,13 +130,13 @@ impl<'a> Relaxation<'a> {
         }
     }
 
-    /// Solves the program with all fixings, and with those of some new cuts that it violates.
+    /// Solves the program with all fixings, and with the best of some new cuts.
     pub fn solve(&mut self, cuts: Vec<Rc<Cut>>, workshop: &Workshop<'_>) -> Solved {
         let mut result = Err(Failure::Unsolved);
-        if self.is_worth_editing(cuts.len(), workshop) {
-            result = self.edit(cuts, workshop);
+        if self.simplex.is_some() && self.is_worth_editing(&cuts, workshop.backend) {
+            result = self.edit(self.ranked(cuts), workshop);
         } else {
-            self.cuts.extend(cuts.into_iter().map(|cut| CutRow { cut, sides: vec![], idle: 0 }));
+            self.take_in(cuts);
         }
         if result == Err(Failure::Unsolved) && !workshop.is_over() {
             self.rearrange(&[]);
@@ -154,27 +157,49 @@ impl<'a> Relaxation<'a> {
         result
     }
 
-    /// Whether editing the solver's state beats solving a program without the dead weight anew.
-    fn is_worth_editing(&self, new_cuts: usize, workshop: &Workshop<'_>) -> bool {
+    /// Adds the best of some cuts to a program that is about to be rearranged.
+    pub fn take_in(&mut self, cuts: Vec<Rc<Cut>>) {
+        let offers = self.ranked(cuts);
+        self.cuts.extend(offers.into_iter().map(|(cut_row, _)| cut_row));
+    }
+
+    /// The rows of the cuts that are violated most for their length, the best first.
+    fn ranked(&self, cuts: Vec<Rc<Cut>>) -> Vec<(CutRow, Row)> {
+        let rate = |cut: Rc<Cut>| {
+            let (row, sides) = self.layout.cut_row(&cut);
+            let merit = row.shortfall(self.values()) / (row.terms.len() as f64 + 1.0).sqrt();
+            (merit, (CutRow { cut, sides, idle: 0 }, row))
+        };
+        let mut rated: Vec<_> = cuts.into_iter().map(rate).collect();
+        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut combs = 0;
+        rated.retain(|(_, (cut_row, _))| {
+            combs += usize::from(cut_row.cut.is_comb);
+            !cut_row.cut.is_comb || combs <= COMBS_A_ROUND
+        });
+        rated.into_iter().map(|(_, offer)| offer).collect()
+    }
+
+    /// Whether editing the program beats solving one without its idle rows and fixed columns.
+    fn is_worth_editing(&self, new_cuts: &[Rc<Cut>], backend: Backend) -> bool {
         let idle = self.cuts.iter().filter(|row| row.idle >= IDLE_SOLVES).count();
         let fixed = self.fixings.iter().flatten().count();
         let waste =
-            idle as f64 / self.row_count() as f64 + fixed as f64 / self.fixings.len() as f64;
-        let is_cheap = if workshop.backend.restarts_warm() {
-            waste < 0.25
-        } else {
-            waste < 0.6 && (new_cuts as f64) < self.row_count() as f64 * 0.25
-        };
-        self.simplex.is_some() && is_cheap
+            idle as f64 / self.row_count() as f64 + fixed as f64 / self.fixings.len().max(1) as f64;
+        if backend.restarts_warm() {
+            return waste < 0.25;
+        }
+        // A cold start is dear, but so is a solve for each of very many rows.
+        let new_rows = new_cuts.iter().filter(|cut| !cut.is_comb).count();
+        waste < 0.6 && 2 * new_rows < self.row_count()
     }
 
-    fn edit(&mut self, cuts: Vec<Rc<Cut>>, workshop: &Workshop<'_>) -> Solved {
+    fn edit(&mut self, offers: Vec<(CutRow, Row)>, workshop: &Workshop<'_>) -> Solved {
         let simplex = self.simplex.as_mut().ok_or(Failure::Unsolved)?;
         let mut edits = 0;
-        for cut in cuts {
-            let (row, sides) = self.layout.cut_row(&cut);
+        for (cut_row, row) in offers {
             if row.shortfall(simplex.values()) > VIOLATED / 2.0 && !workshop.is_over() {
-                self.cuts.push(CutRow { cut, sides, idle: 0 });
+                self.cuts.push(cut_row);
                 self.entries += row.terms.len();
                 simplex.add_row(&row)?;
                 edits += 2;
@@ -259,9 +284,8 @@ impl<'a> Relaxation<'a> {
             rows.push(row);
         }
         let cost = |&column| self.model.cost(column) as f64 * self.layout.cost_scale;
-        let costs: Vec<f64> = self.layout.columns().iter().map(cost).collect();
+        let mut costs: Vec<f64> = self.layout.columns().iter().map(cost).collect();
         let mut upper_bounds = vec![1.0; costs.len()];
-        let mut costs = costs;
         if costs.is_empty() {
             // HiGHS calls a program without columns neither solved nor infeasible.
             (costs, upper_bounds) = (vec![0.0], vec![0.0]);

@@ -8,10 +8,11 @@ use crate::partition::Partition;
 /// A solution that is one cycle gives that cycle.
 pub(crate) fn sequence(
     model: Model<'_>,
-    solution: impl Iterator<Item = (Variable, f64)>,
+    solution: &[(Variable, f64)],
     threshold: f64,
 ) -> Vec<usize> {
-    let (nodes, mut edges): (Vec<_>, Vec<_>) = solution.partition(|(used, _)| used.is_node());
+    let (nodes, mut edges): (Vec<_>, Vec<_>) =
+        solution.iter().copied().partition(|(used, _)| used.is_node());
     let mut is_wanted = vec![false; model.size()];
     nodes.iter().for_each(|&(node, value)| is_wanted[node.ends().0] = value >= threshold);
     edges.sort_by(|a, b| b.1.total_cmp(&a.1).then(model.weight(a.0).cmp(&model.weight(b.0))));

@@ -1,6 +1,6 @@
 //! The tree of subproblems, explored best first while memory lasts.
 
-use tour_model::{Distance, Limits, Outcome, Prize, Progress, Status, StopReason};
+use tour_model::{Limits, Outcome, Progress};
 
 use crate::bounding::{Subproblem, Verdict};
 use crate::branching::{Brancher, Split};
@@ -10,8 +10,8 @@ use crate::separation::Separator;
 use crate::workshop::Workshop;
 use crate::{BranchAndCut, MAX_NODES, pricing};
 
-/// While the waiting subproblems hold less than this, they keep the solver's state. Beyond it the
-/// deepest goes first, so that their number stops growing.
+/// The bytes that waiting subproblems may hold. Near this they no longer keep the solver's state,
+/// and beyond it the deepest goes first, so that their number stops growing.
 const MEMORY: usize = 400 << 20;
 
 struct Tree<'a> {
@@ -73,10 +73,7 @@ impl<'a> Tree<'a> {
             let on_bound = |bound: i64| {
                 if bound.min(elsewhere) > reported {
                     reported = bound.min(elsewhere);
-                    limits.report(Progress::Bound(match model {
-                        Model::Tour(form) => form.user_length(Distance(reported)),
-                        Model::Budget(form) => form.user_prize(Prize(-reported)),
-                    }));
+                    limits.report(Progress::Bound(model.user_value(reported)));
                 }
             };
             let verdict =
@@ -105,6 +102,7 @@ impl<'a> Tree<'a> {
     }
 
     fn split(&mut self, parent: Subproblem<'a>, split: &Split, keeps_state: bool) {
+        // The half that goes first inherits the solver's state in any case.
         let mut relaxations = [parent.relaxation.fork(keeps_state), parent.relaxation];
         let better = usize::from(split.estimates[1] <= split.estimates[0]);
         relaxations.swap(1, better);
@@ -123,12 +121,14 @@ impl<'a> Tree<'a> {
     }
 
     fn outcome(self) -> Outcome<i64> {
-        let (bound, cycle) = (self.bound(), self.incumbent.cycle().map(<[usize]>::to_vec));
-        if bound <= self.incumbent.ceiling() {
-            let unproved = Outcome::unproved(cycle, self.workshop.limits.stop_reason());
-            return Outcome { bound: Some(bound), ..unproved };
+        let bound = self.bound();
+        if bound > self.incumbent.ceiling() {
+            return self.incumbent.proved();
         }
-        let status = if cycle.is_some() { Status::Optimal } else { Status::Infeasible };
-        Outcome { status, cycle, bound: self.incumbent.cost(), stop_reason: StopReason::Finished }
+        let cycle = self.incumbent.cycle().map(<[usize]>::to_vec);
+        Outcome {
+            bound: Some(bound),
+            ..Outcome::unproved(cycle, self.workshop.limits.stop_reason())
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::support::Support;
 use crate::cut::{Cut, NodeSet};
+use crate::relaxation::VIOLATED;
 
 /// The moves in a row that may fail to improve on the best comb.
 const PATIENCE: usize = 12;
@@ -42,7 +43,7 @@ pub(super) fn tightened(support: &Support, handle: &[u16], teeth: &[NodeSet]) ->
     let mut draft = Draft::new(support, handle, teeth)?;
     draft.improve();
     let cut = draft.cut();
-    (support.violation(&cut) > 0.0).then_some(cut)
+    (support.violation(&cut) > VIOLATED).then_some(cut)
 }
 
 impl<'a> Draft<'a> {
@@ -75,7 +76,7 @@ impl<'a> Draft<'a> {
         let mut moves: Vec<_> = border.filter_map(|node| self.best_move(node)).collect();
         let mut has_moved = vec![false; self.places.len()];
         let (mut undo, mut gain, mut best_gain) = (Vec::new(), 0.0, 0.0);
-        while undo.len() < PATIENCE as f64 as usize {
+        while undo.len() < PATIENCE {
             // The latest of equal moves goes on along the path that the last one took.
             let best = (0..moves.len()).max_by(|&a, &b| (moves[a].0 + 1e-9).total_cmp(&moves[b].0));
             let Some(at) = best else { break };

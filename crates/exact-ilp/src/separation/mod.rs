@@ -6,125 +6,132 @@ mod comb;
 mod flow;
 mod subtours;
 mod support;
+#[cfg(test)]
+mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use tour_model::derive_seed;
 
-use crate::cut::Cut;
-use crate::model::Model;
-use crate::relaxation::{Relaxation, VIOLATED};
+use crate::cut::{Cut, NodeSet};
+use crate::model::{Model, Variable};
+use crate::relaxation::VIOLATED;
 use crate::rounding;
 use crate::workshop::Workshop;
 use support::Support;
 
-/// The most cuts that the pool keeps. The longest unused go first.
-const POOL_SIZE: usize = 1500;
+/// The most combs that the pool keeps. The longest unused go first.
+const POOL_SIZE: usize = 1000;
 
-/// Finds cuts, and pools those that were hard to find for use in other subproblems.
+/// A comb that misses being violated by less than this is worth tightening.
+const NEAR: f64 = 0.3;
+
+/// The most pooled combs that are tightened in a round.
+const TIGHTENINGS: usize = 30;
+
+/// Shrinking at random goes on until a round has this many combs, or has made its attempts.
+const ENOUGH_COMBS: usize = 8;
+const ATTEMPTS: u64 = 8;
+
+/// Finds cuts, and pools the combs for other subproblems, since they are the hardest to find.
 #[derive(Default)]
 pub(crate) struct Separator {
-    /// Each cut with the last round in which it was violated.
+    /// Each comb with the last round in which it was violated.
     pool: BTreeMap<Rc<Cut>, u64>,
     round: u64,
 }
 
 impl Separator {
-    /// Cuts for the cycles that cost at most `ceiling`, the most violated first.
+    /// Violated cuts that hold for the cycles that cost at most `ceiling`.
     pub fn separate(
         &mut self,
-        relaxation: &Relaxation<'_>,
+        model: Model<'_>,
+        solution: &[(Variable, f64)],
         ceiling: i64,
         workshop: &Workshop<'_>,
     ) -> Vec<Rc<Cut>> {
         self.round += 1;
-        let model = relaxation.model;
-        let support = Support::new(model, relaxation.solution());
+        let support = Support::new(model, solution);
         let mut cuts = subtours::subtour_cuts(model, &support);
         cuts.extend(subtours::edge_cuts(model, &support));
         if let Model::Budget(form) = model {
-            if 1.0 > 0.0 {
-                cuts.extend(budget::prize_cuts(form, &support, -ceiling));
-            }
-            if 1.0 > 0.0 {
-                cuts.extend(budget::cover_cut(form, &support));
-                let cycle = rounding::sequence(model, relaxation.solution(), 0.5);
-                cuts.extend(budget::cycle_cover_cut(form, &cycle));
-            }
+            cuts.extend(budget::prize_cuts(form, &support, -ceiling));
+            cuts.extend(budget::cover_cut(form, &support));
+            let cycle = rounding::sequence(model, solution, 0.5);
+            cuts.extend(budget::cycle_cover_cut(form, &cycle));
         }
-        let rate = |cut: Rc<Cut>| Some((support.violation(&cut), cut)).filter(|r| r.0 > VIOLATED);
-        let mut found: Vec<_> = cuts.into_iter().map(Rc::new).filter_map(rate).collect();
         workshop.charge(2000 * model.size() as u64);
 
-        if found.iter().filter(|(violation, _)| *violation > 0.5).count() < 3 {
-            let combs = self.combs(relaxation, &support, workshop);
-            for (violation, comb) in combs.into_iter().filter_map(rate) {
-                self.pool.insert(comb.clone(), self.round);
-                found.push((violation, comb));
-            }
+        // Combs wait until the solution is nearly free of subtours.
+        let violations = cuts.iter().map(|cut| support.violation(cut));
+        let is_gross = violations.filter(|&violation| violation > 0.5).count() >= 2;
+        cuts.retain(|cut| support.violation(cut) > VIOLATED);
+        let mut cuts: BTreeSet<_> = cuts.into_iter().map(Rc::new).collect();
+        if !is_gross {
+            // With a budget, shrinking finds too few combs to repay its time.
+            let attempts = if model.budget().is_some() { 0 } else { ATTEMPTS };
+            let combs = self.combs(&support, attempts, workshop);
+            self.pool.extend(combs.iter().map(|comb| (comb.clone(), self.round)));
             self.trim_pool();
+            cuts.extend(combs);
         }
-        found.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-        found.dedup_by(|a, b| a.1 == b.1);
-        found.truncate(20 + (0.5 * model.size() as f64) as usize);
-        found.into_iter().map(|(_, cut)| cut).collect()
+        cuts.into_iter().collect()
     }
 
-    /// Combs from the pool, from those in the program, and from blossoms in shrunk graphs.
+    /// Combs from the pool, from blossoms, and from blossoms in graphs shrunk at random.
     fn combs(
         &self,
-        relaxation: &Relaxation<'_>,
         support: &Support,
+        attempts: u64,
         workshop: &Workshop<'_>,
-    ) -> Vec<Rc<Cut>> {
-        let (mut combs, mut near) = (Vec::new(), Vec::new());
-        for comb in self.pool.keys() {
-            match support.violation(comb) {
-                violation if violation > VIOLATED => combs.push(comb.clone()),
-                violation if violation > -0.3 => near.push((violation, comb)),
-                _ => {}
+    ) -> BTreeSet<Rc<Cut>> {
+        let size = support.size() as u64;
+        let tighten = |handle: &[u16], teeth: &[NodeSet]| {
+            workshop.charge(100 * size);
+            comb::tightened(support, handle, teeth).map(Rc::new)
+        };
+        let from_blossoms = |graph: &Support| {
+            workshop.charge(1000 * size);
+            let drafts = blossoms::blossoms(graph, 1.0 + NEAR).into_iter();
+            drafts.filter_map(|draft| tighten(&draft.handle, &draft.teeth))
+        };
+
+        workshop.charge(3 * size * self.pool.len() as u64);
+        let rated = self.pool.keys().map(|comb| (support.violation(comb), comb));
+        let mut near: Vec<_> = rated.filter(|&(violation, _)| violation > -NEAR).collect();
+        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (violated, near) = near.split_at(near.partition_point(|rated| rated.0 > VIOLATED));
+        let mut combs: BTreeSet<_> = violated.iter().map(|&(_, comb)| comb.clone()).collect();
+        let near = near.iter().take(TIGHTENINGS);
+        combs.extend(near.filter_map(|(_, comb)| tighten(&comb.sets[0], &comb.sets[1..])));
+        combs.extend(from_blossoms(support));
+
+        for attempt in 0..attempts {
+            if combs.len() >= ENOUGH_COMBS || workshop.is_over() {
+                break;
+            }
+            let mut graph = None;
+            for level in 0..3 {
+                let finer: &Support = graph.as_ref().unwrap_or(support);
+                let coarser = finer.shrunk(|edge| {
+                    let draw =
+                        derive_seed(self.round, &[attempt, level, edge.0 as u64, edge.1 as u64]);
+                    let share = if attempt.is_multiple_of(2) { 1.0 } else { 0.8 };
+                    finer.is_heavy(edge, share) && !draw.is_multiple_of(4)
+                });
+                combs.extend(from_blossoms(&coarser));
+                graph = Some(coarser);
             }
         }
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
-        near.truncate(50);
-        let tighten =
-            |(_, comb): &(f64, &Rc<Cut>)| comb::tightened(support, &comb.sets[0], &comb.sets[1..]);
-        combs.extend(near.iter().filter_map(tighten).map(Rc::new));
-        let mut tightenings = near.len();
-
-        let mut drafts = Vec::new();
-        let ceiling = 1.3;
-        {
-            drafts.extend(blossoms::blossoms(support, ceiling));
-            for attempt in 0..2 {
-                let mut graph = None;
-                for level in 0..3 {
-                    let finer: &Support = graph.as_ref().unwrap_or(support);
-                    let is_chosen = |edge: (usize, usize, f64)| {
-                        let identity = [attempt, level, edge.0 as u64, edge.1 as u64];
-                        let share = if attempt % 2 == 0 { 1.0 } else { 0.8 };
-                        finer.is_heavy(edge, share) && derive_seed(self.round, &identity) % 4 != 0
-                    };
-                    let coarser = finer.shrunk(is_chosen);
-                    drafts.extend(blossoms::blossoms(&coarser, ceiling));
-                    graph = Some(coarser);
-                }
-            }
-        };
-        tightenings += drafts.len();
-        let tighten = |draft: &comb::Comb| comb::tightened(support, &draft.handle, &draft.teeth);
-        combs.extend(drafts.iter().filter_map(tighten).map(Rc::new));
-        let size = relaxation.model.size();
-        workshop.charge((size * (5000 + 3 * self.pool.len() + 100 * tightenings)) as u64);
         combs
     }
 
     fn trim_pool(&mut self) {
         if self.pool.len() > POOL_SIZE {
             let mut rounds: Vec<u64> = self.pool.values().copied().collect();
-            let oldest_kept = *rounds.select_nth_unstable(POOL_SIZE / 4).1;
-            self.pool.retain(|_, round| *round > oldest_kept);
+            let newest_dropped = *rounds.select_nth_unstable(POOL_SIZE / 4).1;
+            self.pool.retain(|_, round| *round > newest_dropped);
         }
     }
 }

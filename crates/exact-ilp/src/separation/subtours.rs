@@ -11,7 +11,7 @@ pub(super) fn edge_cuts(model: Model<'_>, support: &Support) -> impl Iterator<It
     support.edges().filter_map(move |(first, second, value)| {
         let is_first = support.visit(first) > support.visit(second);
         let (more, less) = if is_first { (first, second) } else { (second, first) };
-        let cut = || crossing(model, vec![first as u16, second as u16], more);
+        let cut = || crossing(model, support.nodes([first, second]), more);
         (value > support.visit(less) + VIOLATED).then(cut)
     })
 }

@@ -19,9 +19,9 @@ pub(super) struct Support {
 impl Support {
     /// Group `v` is node `v`, unless it is unvisited: it then joins the nearest visited node, so that
     /// a cut cannot be dodged by a short detour through it.
-    pub fn new(model: Model<'_>, solution: impl Iterator<Item = (Variable, f64)>) -> Self {
+    pub fn new(model: Model<'_>, solution: &[(Variable, f64)]) -> Self {
         let mut support = Self::empty(model.size(), model.depot());
-        for (variable, value) in solution {
+        for &(variable, value) in solution {
             let (from, to) = variable.ends();
             if variable.is_node() {
                 support.anchors[from].1 = value;
@@ -33,9 +33,6 @@ impl Support {
             (0..model.size()).partition(|&node| support.degrees[node] > 0.0);
         visited.iter().for_each(|&node| support.members[node].push(node as u16));
         for node in unvisited {
-            if 1.0 == 0.0 {
-                break;
-            }
             let hosts = visited.iter().filter(|&&host| Some(host) != model.graph().hub());
             if let Some(&host) = hosts.min_by_key(|&&host| model.graph().weight(node, host)) {
                 support.members[host].push(node as u16);

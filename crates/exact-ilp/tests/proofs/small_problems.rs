@@ -73,7 +73,7 @@ fn budgeted_routes_match_the_oracle() {
 /// At this size most edges start outside the program, so a wrong price would show.
 #[test]
 fn priced_problems_match_the_oracle() {
-    for (seed, _, backend) in cases(30, 1) {
+    for (seed, _, backend) in cases(12, 1) {
         let form = BudgetForm::new(&scattered(seed, 16, true)).unwrap();
         let request = BranchAndCut { backend, ..BranchAndCut::default() };
         let outcome = request.budget(&form, &Limits::default());

@@ -11,17 +11,25 @@ use tour_model::{
 
 use crate::{Attempt, Error, Feature, Job, Method, Parameter, Settings};
 
-/// The counted work that `auto` gives a proof.
-const CHEAP_WORK: f64 = 1.0;
+/// The counted work that `auto` gives a proof: much for an everyday problem, else a little.
+const EVERYDAY_WORK: f64 = 1.5;
+const CHEAP_WORK: f64 = 0.4;
+const EVERYDAY_NODES: usize = 64;
 
-/// The share of a time limit that `auto` gives a proof.
+/// The most nodes at which a proof is often cheap.
+const CHEAP_NODES: usize = 120;
+
+/// The share of a time limit that `auto` gives a proof instead.
 const CHEAP_SHARE: f64 = 0.5;
 
 /// The most nodes at which `auto` tries a proof because the search found no route at all.
 const ROUTELESS_NODES: usize = 500;
 
 /// The search's effort for each unit of work that a proof has taken.
-const EFFORT_PER_WORK: f64 = 0.3;
+const EFFORT_PER_WORK: f64 = 0.15;
+
+/// The effort of the search for a shorter route with the proved prize.
+const SHORTENING_EFFORT: f64 = 0.2;
 
 /// Far more stops than the MTZ model can prove. It has a row for every arc.
 const MTZ_STOPS: usize = 200;
@@ -142,17 +150,18 @@ impl Method for Mtz {
 fn auto<F: Form>(form: &F, initial: Option<Vec<usize>>, job: &Job<'_>) -> Outcome<F::Value> {
     let (size, limits) = (form.graph().size(), job.limits);
     let prove_cheaply = |start| {
-        prove(form, start, Some(CHEAP_WORK), &Job { limits: &limits.share(CHEAP_SHARE), ..*job })
+        let work = if size <= EVERYDAY_NODES { EVERYDAY_WORK } else { CHEAP_WORK };
+        let work = (size > CHEAP_NODES || !limits.fills_time()).then_some(work);
+        prove(form, start, work, &Job { limits: &limits.share(CHEAP_SHARE), ..*job })
     };
-    let is_small = size <= F::CHEAP_NODES;
     let mut outcome = Outcome::unproved(initial, StopReason::Finished);
-    if size > F::CHEAP_NODES && size <= ROUTELESS_NODES && form.may_have_no_route(job.problem) {
+    if size <= CHEAP_NODES {
+        outcome = prove_cheaply(outcome.cycle);
+    } else if size <= ROUTELESS_NODES && form.may_have_no_route(job.problem) {
         outcome = form.search(outcome.cycle, job.seed, Some(F::FIRST_EFFORT), limits);
         if outcome.status == Status::Unknown {
             outcome = prove_cheaply(None);
         }
-    } else if is_small {
-        outcome = prove_cheaply(outcome.cycle);
     }
     if is_settled(&outcome) || outcome.stop_reason == StopReason::Target {
         return outcome;
@@ -175,7 +184,7 @@ fn prove<F: Form>(
     job: &Job<'_>,
 ) -> Outcome<F::Value> {
     // The larger the problem, the more a good start is worth, and the less likely a proof.
-    let scale = (form.graph().size() as f64 / F::CHEAP_NODES as f64).powi(2);
+    let scale = (form.graph().size() as f64 / (2 * CHEAP_NODES) as f64).powi(2).max(1.0);
     let effort = (F::FIRST_EFFORT * scale).min(1.0);
     let first = form.search(initial, job.seed, Some(effort), &job.limits.share(0.5));
     if is_settled(&first) || first.stop_reason == StopReason::Target {
@@ -205,10 +214,7 @@ fn is_settled<V>(outcome: &Outcome<V>) -> bool {
 trait Form {
     type Value: Copy + PartialEq;
 
-    /// The most nodes at which a proof is often cheap.
-    const CHEAP_NODES: usize;
-
-    /// The effort of the search that starts a proof of that size.
+    /// The effort of the search that starts the proof of a small problem.
     const FIRST_EFFORT: f64;
 
     fn graph(&self) -> &Graph;
@@ -234,7 +240,6 @@ trait Form {
 
 impl Form for TourForm {
     type Value = Distance;
-    const CHEAP_NODES: usize = 130;
     const FIRST_EFFORT: f64 = 0.3;
 
     fn graph(&self) -> &Graph {
@@ -273,7 +278,6 @@ impl Form for TourForm {
 
 impl Form for BudgetForm {
     type Value = Prize;
-    const CHEAP_NODES: usize = 80;
     const FIRST_EFFORT: f64 = 0.1;
 
     fn graph(&self) -> &Graph {
@@ -307,12 +311,13 @@ impl Form for BudgetForm {
     }
 
     fn branch_and_cut(&self, request: BranchAndCut<'_>, job: &Job<'_>) -> Outcome<Prize> {
-        let start = request.start.clone();
         let mut outcome = request.budget(self, job.limits);
-        if outcome.cycle != start && !job.limits.is_reached() {
-            // The proof concerns the prize alone, so a route of its own may be longer than need be.
+        if outcome.status == Status::Optimal {
+            // The proof concerns the prize alone, and a shorter route may collect as much.
             let (found, quiet) = (outcome.cycle.take(), job.limits.silenced());
-            outcome.cycle = self.search(found, job.seed, Some(Self::FIRST_EFFORT), &quiet).cycle;
+            outcome.cycle = self
+                .search(found, derive_seed(job.seed, &[0]), Some(SHORTENING_EFFORT), &quiet)
+                .cycle;
         }
         outcome
     }
