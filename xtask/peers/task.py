@@ -54,8 +54,9 @@ class Clock:
         return time.process_time() - self._began
 
     def answer(self, route: list[int], proved: bool = False) -> Answer:
-        """Stops the clock."""
-        return Answer(route, self.seconds(), proved)
+        """Stops the clock, and turns the route to begin at stop 0."""
+        seconds, start = self.seconds(), route.index(0) if route else 0
+        return Answer(route[start:] + route[:start], seconds, proved)
 
 
 def prize_scale(task: Task, budget: int, weight: float) -> int:

@@ -96,8 +96,11 @@ impl Entrants<'_> {
         let finished = finished.with_context(|| format!("{name} failed"))?;
         let Answer { route, proved, cpu_seconds } =
             serde_json::from_str(finished.output.lines().last().unwrap_or_default())?;
-        let wall_seconds = finished.wall_seconds;
-        Ok(Showing { value: case.value(&route), is_proved: proved, cpu_seconds, wall_seconds })
+        let (value, wall_seconds) = (case.value(&route), finished.wall_seconds);
+        if value.is_none() && !route.is_empty() {
+            eprintln!("warning: the route of {name} on {} is not valid", case.name);
+        }
+        Ok(Showing { value, is_proved: proved, cpu_seconds, wall_seconds })
     }
 }
 
