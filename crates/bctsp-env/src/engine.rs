@@ -58,7 +58,7 @@ fn run(
     config.validate(form)?;
     let start = Walk::new(form, limits)?;
     let mut training = Training {
-        execution: Route::measured(form, start.cycle().collect()),
+        execution: Route::measured(form, start.completed().collect()),
         best_seen: None,
         episodes: 0,
         best_episode: 0,
@@ -193,6 +193,6 @@ impl Team<'_> {
         {
             walk.visit(next);
         }
-        Route::measured(self.world.form, walk.cycle().collect())
+        Route::measured(self.world.form, walk.completed().collect())
     }
 }

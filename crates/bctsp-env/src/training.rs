@@ -24,7 +24,7 @@ impl Route {
     /// Becomes the route of a walk whose feasible set is empty.
     pub(crate) fn copy(&mut self, walk: &Walk<'_>) {
         self.cycle.clear();
-        self.cycle.extend(walk.cycle());
+        self.cycle.extend(walk.completed());
         (self.prize, self.length) = (walk.prize(), walk.length());
     }
 

@@ -65,7 +65,7 @@ fn follow(
     {
         walk.visit(node);
     }
-    let cycle = Some(walk.cycle().collect::<Vec<_>>()).filter(|cycle| form.admits(cycle));
+    let cycle = Some(walk.completed().collect::<Vec<_>>()).filter(|cycle| form.admits(cycle));
     if let Some(cycle) = &cycle {
         limits.report(Progress::Prize(form.user_prize(form.cycle_prize(cycle))));
     }

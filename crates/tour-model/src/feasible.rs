@@ -24,7 +24,7 @@ pub const LANES: usize = 8;
 /// assert!(walk.feasible().eq([1, 2]));
 /// walk.visit(1);
 /// assert_eq!(walk.feasible().next(), None);
-/// assert!(walk.cycle().eq([0, 1]));
+/// assert!(walk.completed().eq([0, 1]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -174,7 +174,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The cycle of the form, from its depot, that going home makes. It always fits the budget.
-    pub fn cycle(&self) -> impl Iterator<Item = usize> + '_ {
+    pub fn completed(&self) -> impl Iterator<Item = usize> + '_ {
         // Before its first step, a walk may have no way home but through a feasible node.
         let detour = if self.can_go_home() { None } else { self.feasible().next() };
         let end = (self.home != self.form.depot()).then_some(self.home);
@@ -242,7 +242,7 @@ mod tests {
             };
             let end = problem.end().filter(|_| !problem.is_closed());
             loop {
-                let cycle: Vec<usize> = walk.cycle().collect();
+                let cycle: Vec<usize> = walk.completed().collect();
                 assert!(check(&problem, &form.route(&cycle)).is_valid(), "seed {seed}");
 
                 let so_far = walk.nodes.iter().copied().filter(|&node| node < problem.size());
