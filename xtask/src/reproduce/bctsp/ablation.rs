@@ -47,7 +47,7 @@ pub fn answer([(_, full), (_, unlearned), (_, unfilled), _]: &Variants<'_>) -> S
     let verdict = match (learning.low > 0.0, learning.high < 0.0) {
         (true, _) => "The learning helps",
         (_, true) => "The learning does harm",
-        _ => "The learning adds nothing that these runs can show",
+        _ => "These runs do not settle whether the learning helps",
     };
     format!(
         "**{verdict}.** † Without it, polishing is optimal in {:.1}% of runs; with it, in {:.1}%. \

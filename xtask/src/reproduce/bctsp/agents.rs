@@ -76,7 +76,7 @@ pub fn answer(trials: &Trials<'_>) -> String {
     let (by_episodes, by_work) = (at_equal_episodes(trials), at_equal_work(trials));
     let [better, worse] = rivals(&by_work);
     let verdict = match (better.is_empty(), worse.is_empty()) {
-        (true, true) => "Five is as good as any other number, and no better",
+        (true, true) => "No number is shown to be better or worse than five",
         (true, false) => "Five is a sound choice",
         (false, _) => "Five is not the best number",
     };
