@@ -75,9 +75,12 @@ pub(crate) struct Grid {
 pub(crate) struct Axis {
     pub name: String,
     pub default: String,
-    /// Distinct, and the default alone unless the config gives others.
+    /// Distinct. Unless the config gives some, the default alone, or for an optional parameter
+    /// the empty text.
     pub values: Vec<String>,
     pub is_given: bool,
+    #[serde(default)]
+    pub is_optional: bool,
 }
 
 impl Grid {

@@ -152,8 +152,8 @@ impl Batch<'_> {
     /// A digest of a run's identity. Settings at their defaults are left out, so that a method
     /// may gain a parameter and keep its seeds.
     pub fn digest(&self, slot: u64) -> u64 {
-        let changed =
-            self.grid.variant(self.variant).filter(|(axis, value)| axis.default != **value);
+        let given = self.grid.variant(self.variant).filter(|(axis, _)| axis.is_given);
+        let changed = given.filter(|(axis, value)| axis.default != **value);
         let mut settings: Vec<_> = changed.map(|(axis, value)| [&axis.name, value]).collect();
         settings.sort_unstable();
         let Case { instance, budget, start } = &self.planned_case().case;
@@ -168,6 +168,14 @@ impl Batch<'_> {
             hasher.update(part);
         }
         let head = hasher.finalize()[..8].iter().fold(0, |head, &byte| head << 8 | u64::from(byte));
-        derive_seed(self.plan.design.seed, &[head, self.repeat(slot)])
+        let digest = derive_seed(self.plan.design.seed, &[head, self.repeat(slot)]);
+
+        // Setting an optional parameter to its default makes another run, so it needs another
+        // id. The seed does not use the lowest bits.
+        let optional = self.grid.variant(self.variant).filter(|(axis, _)| axis.is_optional);
+        let marks = optional.fold(0_u16, |marks, (axis, value)| {
+            marks.rotate_left(1) ^ u16::from(axis.default == *value)
+        });
+        digest ^ u64::from(marks)
     }
 }

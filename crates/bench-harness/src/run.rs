@@ -56,7 +56,8 @@ pub struct Key {
     pub case: Case,
     /// The method's name.
     pub method: String,
-    /// The value of every parameter of the method, defaults included, as text.
+    /// The value of every parameter of the method, defaults included, as text. That of an
+    /// [optional](tourlab::Parameter::optional) one is empty unless it was set.
     pub settings: BTreeMap<String, String>,
     /// The time limit in seconds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -68,7 +69,8 @@ pub struct Key {
 impl fmt::Display for Key {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let limit = self.time_limit.map(|seconds| (TIME_LIMIT.to_owned(), seconds.to_string()));
-        let method = label(&self.method, self.settings.clone().into_iter().chain(limit));
+        let set = self.settings.clone().into_iter().filter(|(_, value)| !value.is_empty());
+        let method = label(&self.method, set.chain(limit));
         write!(formatter, "{method} on {}, repeat {}", self.case, self.repeat)
     }
 }

@@ -69,6 +69,8 @@ pub struct Parameter {
     pub domain: Domain,
     /// What it is unless set.
     pub default: Value,
+    /// Whether leaving it out may differ from setting it to its default.
+    pub is_optional: bool,
 }
 
 impl Parameter {
@@ -99,7 +101,14 @@ impl Parameter {
     }
 
     fn new(name: &str, help: &str, domain: Domain, default: Value) -> Self {
-        Self { name: name.to_owned(), help: help.to_owned(), domain, default }
+        Self { name: name.to_owned(), help: help.to_owned(), domain, default, is_optional: false }
+    }
+
+    /// Declares that the method asks [whether this is set](crate::Settings::is_given), so that
+    /// sweeps tell a run that sets it to its default from one that leaves it out.
+    #[must_use]
+    pub fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
     /// Reads a value from text.

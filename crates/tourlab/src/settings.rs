@@ -53,7 +53,8 @@ impl Settings {
         self.iter().find_map(|(own, value)| (own == name).then_some(value))
     }
 
-    /// Whether a parameter was set rather than left at its default.
+    /// Whether a parameter was set rather than left at its default. A method that acts on this
+    /// must declare the parameter [optional](crate::Parameter::optional).
     pub fn is_given(&self, name: &str) -> bool {
         self.0.iter().any(|setting| setting.name == name && setting.is_given)
     }

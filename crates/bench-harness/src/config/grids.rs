@@ -95,8 +95,11 @@ fn axes(config: &Config, keys: &MethodKeys, method: &dyn Method) -> Result<Vec<A
             }
             values.push(value);
         }
-        values.extend(given.is_none().then(|| default.clone()));
-        Ok(Axis { name: parameter.name, default, values, is_given: given.is_some() })
+        let (is_given, is_optional) = (given.is_some(), parameter.is_optional);
+        if !is_given {
+            values.push(if is_optional { String::new() } else { default.clone() });
+        }
+        Ok(Axis { name: parameter.name, default, values, is_given, is_optional })
     };
     parameters.into_iter().map(axis).collect()
 }

@@ -73,7 +73,11 @@ fn is_amount(value: &f64) -> bool {
 }
 
 fn parse(text: &str) -> Result<References, String> {
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+    let separator = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .trim(csv::Trim::All)
+        .from_reader(text.as_bytes());
     let header = reader.headers().map_err(|error| error.to_string())?.clone();
     let column = |name: &str| header.iter().position(|own| own.eq_ignore_ascii_case(name));
     let (Some(instance), Some(reference)) = (column("instance"), column("reference")) else {

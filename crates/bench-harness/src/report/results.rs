@@ -16,7 +16,8 @@ pub(super) struct Variant<'a> {
 
 impl<'a> Variant<'a> {
     fn new(grid: &'a Grid, number: u64) -> Self {
-        let own = grid.variant(number).map(|(axis, value)| (axis.name.as_str(), value.clone()));
+        let set = grid.variant(number).filter(|(_, value)| !value.is_empty());
+        let own = set.map(|(axis, value)| (axis.name.as_str(), value.clone()));
         let limit = grid.time_limit.map(|seconds| (TIME_LIMIT, seconds.to_string()));
         Self { method: &grid.method, settings: own.chain(limit).collect() }
     }

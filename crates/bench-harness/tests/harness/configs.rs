@@ -47,7 +47,10 @@ fn a_run_that_two_grids_share_is_done_once() {
 #[test]
 fn budgets_and_starts_make_cases_with_their_own_references() {
     let bench = Bench::new();
-    bench.write("best.csv", "Instance,Budget,Start,Reference\ntowns,10,,2\ntowns,10,Elm,3\n");
+    bench.write(
+        "best.csv",
+        "\u{feff}Instance;Budget;Start;Reference\r\ntowns;10;;2\r\n;;;\r\ntowns;10;Elm;3",
+    );
     let config = "reference-file = 'best.csv'
         instances = [{ files = 'town*.csv', budgets = [10, 20], starts = ['Ash', 'Elm'] }]
         methods = [{ name = 'shuffle' }]";

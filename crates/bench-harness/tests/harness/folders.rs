@@ -107,6 +107,19 @@ fn a_widened_config_runs_only_what_is_new() {
 }
 
 #[test]
+fn an_optional_parameter_set_to_its_default_makes_another_run() {
+    let bench = Bench::new();
+    let unset = "instances = [{ files = 'towns.csv' }]\n[[methods]]\nname = 'picky'\n";
+    bench.run(unset, "out").unwrap();
+    assert_refused(bench.run(&format!("{unset}grid.idle = 0"), "out"), "may only be widened");
+    let both = format!("{unset}[[methods]]\nname = 'picky'\ngrid.idle = 0");
+    assert_eq!(bench.run(&both, "out").unwrap(), tally(2, 1, 0));
+    let rows = bench.rows("out/runs.csv");
+    assert_eq!([&rows[0]["idle"], &rows[1]["idle"]], ["", "0"]);
+    assert!(rows[0]["run"] != rows[1]["run"] && rows[0]["seed"] == rows[1]["seed"]);
+}
+
+#[test]
 fn references_and_line_ends_may_change() {
     let bench = Bench::new();
     bench.run(STUDY, "out").unwrap();

@@ -23,11 +23,13 @@ impl Method for Shuffle {
     }
 
     fn parameters(&self) -> Vec<Parameter> {
-        vec![
+        let mut parameters = vec![
             Parameter::count("tries", 2, 1..=1000, "The routes to draw"),
             Parameter::choice("fate", "fine", ["fine", "lost", "error", "panic"], "How it ends"),
             Parameter::real("idle", 0.0, -1.0..=1.0, "Has no effect"),
-        ]
+        ];
+        parameters[2].is_optional = self.0 == "picky";
+        parameters
     }
 
     fn honours(&self, feature: Feature) -> bool {
@@ -105,8 +107,9 @@ impl Bench {
 
     pub fn sweep(&self, config: &str) -> Result<Sweep, Error> {
         let mut registry = Registry::default();
-        registry.register(Shuffle("shuffle")).unwrap();
-        registry.register(Shuffle("rival")).unwrap();
+        for name in ["shuffle", "rival", "picky"] {
+            registry.register(Shuffle(name)).unwrap();
+        }
         Sweep::new(&Config::parse(config, self.path("study.toml"))?, registry)
     }
 

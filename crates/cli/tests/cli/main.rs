@@ -8,4 +8,6 @@ mod outputs;
 mod solving;
 mod support;
 #[cfg(unix)]
+mod sweeps;
+#[cfg(unix)]
 mod unix;
