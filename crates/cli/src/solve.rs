@@ -13,7 +13,7 @@ use crate::solve_args::SolveArgs;
 use crate::{budgets, exit_status, interrupt, progress, summary, terminal};
 
 /// About what checking a route takes for each stop, and what each output of it takes again.
-const TIME_PER_STOP: Duration = Duration::from_nanos(700);
+const TIME_PER_STOP: Duration = Duration::from_nanos(1200);
 
 pub fn run(arguments: &SolveArgs) -> anyhow::Result<ExitCode> {
     let mut options = arguments.options();

@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Cut a method short after this many seconds
-    #[arg(long, value_name = "SECONDS", default_value_t = 5)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 15)]
     cap: u64,
     /// Write every timing to this CSV file
     #[arg(long, value_name = "FILE")]

@@ -75,7 +75,7 @@ impl Task {
             Self::Solve(Solving { method, shape, budget, has_deadline }) => {
                 let problem = generate::problem(*shape, size, seed)?;
                 let mut words =
-                    format!("solve {} --json --method {method}", write_plainly(&problem)?);
+                    format!("solve {} -o route.json --method {method}", write_plainly(&problem)?);
                 if let Some(budget) = budget {
                     let budget = budget.of(&problem)?.to_string();
                     std::fs::write("budget", &budget)?;
