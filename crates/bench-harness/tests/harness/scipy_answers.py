@@ -9,19 +9,25 @@ from numpy.typing import NDArray
 from scipy import stats
 
 Sample = NDArray[np.float64]
+Statistic = Callable[..., Sample | np.floating]
 RESAMPLES = 200_000
 THRESHOLD = 6.0
 
 
-def estimate(strata: list[Sample], statistic: Callable[..., Sample]) -> list[float]:
+def estimate(strata: list[Sample], statistic: Statistic) -> list[float]:
     """A statistic and its percentile interval. SciPy resamples each stratum on its own."""
     result = stats.bootstrap(
-        strata, statistic, n_resamples=RESAMPLES, method="percentile", batch=5_000, rng=1
+        strata,
+        statistic,
+        n_resamples=RESAMPLES,
+        method="percentile",
+        batch=5_000,
+        rng=1,
     )
     return [float(statistic(*strata, axis=-1)), *map(float, result.confidence_interval)]
 
 
-def pooled(statistic: Callable[..., Sample]) -> Callable[..., Sample]:
+def pooled(statistic: Statistic) -> Statistic:
     """The statistic of several strata taken together."""
     return lambda *strata, axis: statistic(np.concatenate(strata, axis=axis), axis=axis)
 
@@ -41,7 +47,10 @@ def main() -> None:
     random = np.random.default_rng(7)
     ours, theirs = (
         [np.round(level + random.gamma(2.0, scale, size), 1) for level, size in layout]
-        for scale, layout in [(1.0, [(0, 21), (3, 30), (9, 16)]), (1.4, [(0, 25), (3, 18), (9, 22)])]
+        for scale, layout in [
+            (1.0, [(0, 21), (3, 30), (9, 16)]),
+            (1.4, [(0, 25), (3, 18), (9, 22)]),
+        ]
     )
     pairs = [stratum for pair in zip(ours, theirs, strict=True) for stratum in pair]
     answers = {
