@@ -44,3 +44,7 @@ pub use solve::{Options, solve};
 pub use tour_io as io;
 pub use tour_model as model;
 pub use tour_model::{Limits, Problem, Status, StopReason, check};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/architecture.md")]
+struct ArchitecturePage;

@@ -152,8 +152,10 @@ impl Method for Agents {
                 "exploration",
                 Exploration::FIRST_CHANCE,
                 "On the falling schedule, the first episode's chance of a random step",
-            ),
-            share("q0", Exploration::Q0, "On the constant schedule, the chance of the best step"),
+            )
+            .optional(),
+            share("q0", Exploration::Q0, "On the constant schedule, the chance of the best step")
+                .optional(),
         ];
         let overfill = self.polishes.then(|| {
             let help = "The most stops added at random to a route before local search cuts it back";
