@@ -122,7 +122,7 @@ impl Walker<'_> {
             self.take_bypass(&bypass);
             return true;
         }
-        let slot = self.nearby_slot(node).or_else(|| self.best_slot(node));
+        let slot = self.nearby_slot(node).or_else(|| self.remote_slot(node));
         slot.map(|slot| self.insert(node, slot)).is_some()
     }
 

@@ -2,28 +2,29 @@
 
 use tour_model::{BudgetForm, Distance, KdTree};
 
-/// From this many places on, near ones are numbered alike so that they share cache lines.
-const RENUMBER_FROM: usize = 2000;
-
 /// Groups of the form's nodes. A route that visits one node of a group gets the others for free.
 #[derive(Clone, Debug)]
 pub(super) struct Places {
     pub groups: Vec<Vec<usize>>,
+    /// Whether places with near numbers lie near each other, and so share cache lines too.
+    pub follow_map: bool,
 }
 
 impl Places {
     /// Each of the form's nodes by itself, under its own number.
     pub fn every_node(form: &BudgetForm) -> Self {
-        Self { groups: (0..form.graph().size()).map(|node| vec![node]).collect() }
+        Self::apart(0..form.graph().size())
+    }
+
+    fn apart(nodes: impl IntoIterator<Item = usize>) -> Self {
+        Self { groups: nodes.into_iter().map(|node| vec![node]).collect(), follow_map: false }
     }
 
     /// These distinct nodes, with those at one spot together. Apart, they would fill each other's
     /// neighbour lists, and no one of them would seem worth the trip.
     pub fn of(form: &BudgetForm, mut nodes: Vec<usize>) -> Self {
         let graph = form.graph();
-        let Some(positions) = graph.positions() else {
-            return Self { groups: nodes.into_iter().map(|node| vec![node]).collect() };
-        };
+        let Some(positions) = graph.positions() else { return Self::apart(nodes) };
         let is_free = |node| Some(node) != graph.hub() && form.fixed().partners(node).count() == 0;
         let are_twins = |&a: &usize, &b: &usize| {
             let is_one_spot = positions[a] == positions[b] && graph.weight(a, b) == Distance::ZERO;
@@ -31,13 +32,10 @@ impl Places {
         };
         nodes.sort_by_key(|&node| positions[node].map(f64::to_bits));
         let mut groups: Vec<Vec<usize>> = nodes.chunk_by(are_twins).map(<[_]>::to_vec).collect();
-        if groups.len() < RENUMBER_FROM {
-            groups.sort_unstable();
-            return Self { groups };
-        }
         let spots = groups.iter().map(|group| positions[group[0]]);
         let tree = KdTree::new(spots.enumerate());
-        Self { groups: tree.order().map(|at| std::mem::take(&mut groups[at])).collect() }
+        let groups = tree.order().map(|at| std::mem::take(&mut groups[at])).collect();
+        Self { groups, follow_map: true }
     }
 
     /// The places of a cycle of the form, each where the cycle first comes to it.

@@ -15,7 +15,7 @@ const STARTS: usize = 2;
 /// How many times stiffer the tariff is for a cold population than for a hot one.
 const HARDENING: f64 = 4.0;
 /// A child gets so many kicks where it differs from its parent, and one more for so many nodes.
-const CHILD_KICKS: usize = 4;
+const CHILD_KICKS: usize = 3;
 const NODES_PER_KICK: usize = 200;
 /// Generations between two changes of a member's price.
 const PRICE_PERIOD: usize = 8;

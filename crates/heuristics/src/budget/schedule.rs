@@ -10,7 +10,8 @@ use super::workshop::Workshop;
 
 /// No one stiffness suits all problems, so runs take these in turn. A soft tariff searches most
 /// freely, but it can settle on a route that no small change brings to the budget.
-const STIFFNESSES: [f64; 4] = [3.0, 12.0, 3.0, 48.0];
+const STIFFNESSES: [f64; 4] = [12.0, SOFT, 48.0, SOFT];
+const SOFT: f64 = 3.0;
 /// Fewer members than this gain less by breeding than one would by the same work in kicks.
 const LEAST_MEMBERS: usize = 4;
 /// The most members times nodes, which bounds the memory.
@@ -55,12 +56,12 @@ impl Schedule<'_> {
             let champion = self.workshop.best.clone();
             let len = champion.order.len();
             // Past some size, more runs serve a short route better than larger ones.
-            let most = (MOST_LINKS / terrain.size()).min(16 + len / 4).max(LEAST_MEMBERS);
+            let most = (MOST_LINKS / terrain.size()).min(8 + len / 4).max(LEAST_MEMBERS);
             let affordable = (left / member_work) as usize;
             // A run that would leave too little for a larger one takes that as well.
             let size = most.min(if affordable < GROWTH * wanted { affordable } else { wanted });
             // A long route has small steps enough to meet the budget under a soft tariff.
-            let stiffness = stiffness.min(STIFFNESSES[0] + 4000.0 / len as f64);
+            let stiffness = stiffness.min(SOFT + 1500.0 / len as f64);
             let mut population =
                 Population { workshop: &mut self.workshop, stiffness, members: Vec::new() };
             if size < LEAST_MEMBERS {
@@ -86,7 +87,7 @@ impl Schedule<'_> {
     /// Fills the best route so far greedily, and guesses its price.
     fn fill_first_route(&mut self) -> Option<Purse> {
         let start = self.workshop.best.clone();
-        let mut first = self.workshop.batch(1, STIFFNESSES[0], |_, trainer, _| {
+        let mut first = self.workshop.batch(1, SOFT, |_, trainer, _| {
             trainer.walker.load(&start);
             trainer.walker.wake_all();
             trainer.walker.flesh_out();

@@ -7,8 +7,10 @@ use super::terrain::Terrain;
 use super::walker::{Plan, Walker};
 use crate::tour::Cycle;
 
-/// Each anchor costs a pass over the route.
+/// Without a map, each anchor costs a pass over the route.
 const MOST_ANCHORS: usize = 1024;
+/// The number of anchors is the largest of so many draws, since many tend to serve better.
+const DRAWS: usize = 3;
 /// Times that a start is filled and shortened.
 const FILLINGS: usize = 3;
 
@@ -34,8 +36,9 @@ impl Nursery {
     /// and more or less choosy about richness.
     pub fn grow(&self, walker: &mut Walker<'_>, usual_len: usize, random: &mut Random) {
         let terrain = walker.terrain;
-        let most = (usual_len / 2).clamp(2, MOST_ANCHORS).ilog2();
-        let doublings = random.random_range(0..=most).max(random.random_range(0..=most));
+        let most = if terrain.follows_map { usize::MAX } else { MOST_ANCHORS };
+        let most = (usual_len / 2).clamp(2, most).ilog2();
+        let doublings = (0..DRAWS).map(|_| random.random_range(0..=most)).max().unwrap_or(0);
         let [choosiness, huddling] = [4, 3].map(|most| 1 << random.random_range(0..most));
         let share = random.random_range(0.5..1.0);
         let room = self.skeleton.totals.length.0 as f64 * (1.0 - share);
@@ -53,7 +56,7 @@ impl Nursery {
             let is_first = walker.ring.len() == self.skeleton.order.len();
             let spare = if is_first { terrain.budget } else { room } - walker.totals.length;
             if !terrain.is_sparse {
-                let slot = walker.best_slot(anchor).filter(|slot| slot.cost <= spare);
+                let slot = walker.remote_slot(anchor).filter(|slot| slot.cost <= spare);
                 slot.into_iter().for_each(|slot| walker.insert(anchor, slot));
             } else if let Some(bypass) = walker.bypass(anchor).filter(|way| way.cost <= spare) {
                 walker.take_bypass(&bypass);

@@ -28,6 +28,8 @@ pub(super) struct Terrain<'a> {
     pub outward: Neighbours,
     /// Whether the costs are a matrix that forbids three arcs in four, or more.
     pub is_sparse: bool,
+    /// Whether nodes with near numbers lie near each other.
+    pub follows_map: bool,
     inward: Option<Neighbours>,
 }
 
@@ -59,6 +61,7 @@ impl<'a> Terrain<'a> {
             (mutual(&graph, &fixed, &from, &to, limits)?, Some(inward))
         };
         Some(Self {
+            follows_map: places.follow_map,
             is_sparse: graph.positions().is_none() && is_sparse(&graph),
             graph,
             fixed,

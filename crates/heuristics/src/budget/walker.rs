@@ -10,6 +10,11 @@ use crate::tour::{Cycle, LocalSearch};
 /// Steps in a Lin-Kernighan chain. Kicks and crossover repay time better than deeper chains do.
 const CHAIN_DEPTH: usize = 1;
 
+/// Up to this many nodes, a route is searched in full for a remote node's place.
+const LONG_ROUTE: usize = 128;
+/// The nodes of a longer route that are tried, on either side of the remote node's number.
+const NUMBERED_ALIKE: usize = 16;
+
 /// A route at rest, from the depot.
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
@@ -224,6 +229,22 @@ impl<'a> Walker<'a> {
     pub fn best_slot(&mut self, node: usize) -> Option<Slot> {
         self.work += 1 + self.ring.len() as u64 / 24;
         self.nodes().filter_map(|after| self.slot_after(node, after)).min()
+    }
+
+    /// A cheap place for a node that may be far from the route. On a long route it is the best
+    /// beside the depot or the nodes numbered most like this one.
+    pub fn remote_slot(&mut self, node: usize) -> Option<Slot> {
+        if !self.terrain.follows_map || self.ring.len() <= LONG_ROUTE {
+            return self.best_slot(node);
+        }
+        let (size, is_on) = (self.terrain.size(), |&other: &usize| self.ring.contains(other));
+        let below = (0..node).rev().filter(is_on).take(NUMBERED_ALIKE);
+        let above = (node..size).filter(is_on).take(NUMBERED_ALIKE);
+        let others = below.chain(above).chain([self.terrain.depot]);
+        let arcs = others.flat_map(|other| [self.ring.previous(other), other]);
+        let best = arcs.filter_map(|after| self.slot_after(node, after)).min();
+        self.work += (4 + NUMBERED_ALIKE * size / self.ring.len() / 64) as u64;
+        best
     }
 
     pub fn insert(&mut self, node: usize, slot: Slot) {

@@ -55,3 +55,6 @@ impl Method for NearestNeighbour {
         job.on_tour_form(|form, _| Ok(tour::nearest_neighbour(form, job.limits)))
     }
 }
+
+#[cfg(test)]
+mod tests;
