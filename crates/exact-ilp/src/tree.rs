@@ -14,6 +14,9 @@ use crate::{BranchAndCut, MAX_NODES, pricing};
 /// and beyond it the deepest goes first, so that their number stops growing.
 const MEMORY: usize = 400 << 20;
 
+/// After this many numerical failures, a subproblem that meets another is given up.
+const MOST_FAILURES: usize = 50;
+
 struct Tree<'a> {
     model: Model<'a>,
     workshop: Workshop<'a>,
@@ -21,6 +24,7 @@ struct Tree<'a> {
     waiting: Vec<Subproblem<'a>>,
     /// The least bound of what could be neither closed nor split.
     undecided: i64,
+    failures: usize,
 }
 
 /// The best cycle, and a bound on the model's cost.
@@ -32,7 +36,8 @@ pub(crate) fn explore<'a>(
     let mut incumbent = Incumbent::new(model, request.repair, limits);
     request.start.into_iter().chain(model.short_cycles()).for_each(|cycle| incumbent.offer(&cycle));
     let workshop = Workshop::new(request.backend, limits, request.work);
-    let mut tree = Tree { model, workshop, incumbent, waiting: Vec::new(), undecided: i64::MAX };
+    let mut tree =
+        Tree { model, workshop, incumbent, waiting: Vec::new(), undecided: i64::MAX, failures: 0 };
     tree.plant();
     tree.grow();
     tree.outcome()
@@ -78,19 +83,30 @@ impl<'a> Tree<'a> {
             };
             let verdict =
                 subproblem.tighten(&mut separator, &mut self.incumbent, &self.workshop, on_bound);
-            match verdict {
-                Verdict::Closed => {}
-                Verdict::Undecided => self.undecided = self.undecided.min(subproblem.bound),
+            let relaxation = &mut subproblem.relaxation;
+            let split = match verdict {
+                Verdict::Closed => continue,
+                // With nothing to split on it holds one cycle, which has been offered.
                 Verdict::Split => {
-                    let (relaxation, ceiling) =
-                        (&mut subproblem.relaxation, self.incumbent.ceiling());
-                    // With nothing to split on it holds one cycle, which has been offered.
-                    if let Some(split) = brancher.choose(relaxation, ceiling, &self.workshop) {
-                        self.split(subproblem, &split, held < MEMORY * 3 / 4);
-                    }
+                    brancher.choose(relaxation, self.incumbent.ceiling(), &self.workshop)
                 }
+                Verdict::Undecided => self.split_blindly(&subproblem),
+            };
+            if let Some(split) = split {
+                self.split(subproblem, &split, held < MEMORY * 3 / 4);
             }
         }
+    }
+
+    /// The halves of a program that the solver failed on are other programs, which it may solve.
+    fn split_blindly(&mut self, subproblem: &Subproblem<'_>) -> Option<Split> {
+        self.failures += 1;
+        let column = subproblem.relaxation.fixings.iter().rposition(Option::is_none);
+        let column = column.filter(|_| self.failures <= MOST_FAILURES);
+        if column.is_none() {
+            self.undecided = self.undecided.min(subproblem.bound);
+        }
+        column.map(|column| Split { column, estimates: [subproblem.estimate; 2] })
     }
 
     fn take_next(&mut self, has_memory: bool) -> Option<Subproblem<'a>> {
