@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use tour_model::{Fault, Limits, Problem, Status, check};
+use tour_model::{Fault, Limits, Problem, Status, StopReason, check};
 
 use crate::{
     Error, Feature, Job, Measured, Record, Registry, Settings, Solution, precision, shortfall,
@@ -83,6 +83,12 @@ impl Registry {
         };
         let mut attempt = on_threads(options.threads, || {
             let mut attempt = precision::run(method, &job)?;
+            if attempt.route.is_none()
+                && attempt.stop_reason != StopReason::Finished
+                && let Some(route) = ends_alone(problem)
+            {
+                (attempt.route, attempt.status) = (Some(route), Status::Feasible);
+            }
             if attempt.route.is_none() && initial.is_none() {
                 shortfall::explain(problem, &limits, &mut attempt);
             }
@@ -151,6 +157,14 @@ impl Registry {
         solutions.sort_by_key(|(at, _)| *at);
         Ok(variants.into_iter().zip(solutions.into_iter().map(|(_, solution)| solution)).collect())
     }
+}
+
+/// The route of the start and the end alone, if it is valid, for a method that was cut short.
+fn ends_alone(problem: &Problem) -> Option<Vec<usize>> {
+    let mut route: Vec<usize> = problem.start().into_iter().chain(problem.end()).collect();
+    route.dedup();
+    route.resize(route.len().max(1), 0);
+    check(problem, &route).is_valid().then_some(route)
 }
 
 fn measure(problem: &Problem, stops: Vec<usize>) -> Result<Measured, Vec<Fault>> {

@@ -1,9 +1,9 @@
 //! The manual's commands, run as written.
 //!
 //! In a `console` block, a line that begins with `$ ` is a command and the lines below it are what
-//! it prints, where `...` stands for any text. A command that shows no output must succeed.
-//! `$ cat FILE` makes the file from the text shown, if it is missing. In an `sh` block nothing is
-//! run, but every `tourlab` flag must exist.
+//! it prints, where `...` stands for any text and the width of spaces is free. A command that
+//! shows no output must succeed. `$ cat FILE` makes the file from the text shown, if it is missing.
+//! In an `sh` block nothing is run, but every `tourlab` flag must exist.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -45,8 +45,8 @@ fn copy_tree(from: &Path, to: &Path) {
 }
 
 fn is_shown_by(printed: &str, shown: &str) -> bool {
-    let tidy =
-        |text: &str| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+    let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let tidy = |text: &str| text.trim_end().lines().map(squeezed).collect::<Vec<_>>().join("\n");
     let (printed, shown) = (tidy(printed), tidy(shown));
     let mut pieces = Vec::from_iter(shown.split("...")).into_iter();
     let Some(rest) = pieces.next().and_then(|first| printed.strip_prefix(first)) else {

@@ -68,9 +68,7 @@ fn coincident_collinear_and_gridded_stops_stay_distinct() {
         assert!(tours.iter().all(|tour| tour.route.as_ref().unwrap().length >= shortest));
         assert_eq!(tours[0].route.as_ref().unwrap().length, shortest);
         let budgeted = by_every_method(&with_budget(&problem, shortest), bounded);
-        assert!(
-            budgeted.iter().all(|solution| solution.route.is_some() || solution.method == "mtz")
-        );
+        assert!(budgeted.iter().all(|solution| solution.route.is_some()));
         assert_eq!(budgeted[0].route.as_ref().unwrap().prize, Some(36.0));
     }
 }

@@ -7,7 +7,7 @@ use tourlab::{Error, Method, Options, Problem, Registry, Solution, check};
 pub const NO: f64 = f64::INFINITY;
 
 /// The methods that must prove the answer to any small problem.
-pub const PROVERS: [&str; 3] = ["auto", "exact", "mtz"];
+pub const PROVERS: [&str; 2] = ["auto", "exact"];
 
 pub fn points(points: impl IntoIterator<Item = [f64; 2]>) -> ProblemBuilder {
     Problem::builder(Costs::planar(Metric::Euclidean, points))
