@@ -23,7 +23,7 @@ fn a_handful_of_stops_is_proved() {
 }
 
 #[test]
-fn the_search_finds_the_greatest_prize() {
+fn the_search_finds_the_greatest_prize_99_times_in_100() {
     let mut misses = Vec::new();
     for case in 0..300 {
         let problem = budgeted(14 + case as usize % 2, &mut stream(case, &[1]));
