@@ -45,7 +45,7 @@ pub fn run(command: &mut Command) -> Result<Finished> {
     let [output, errors] = [tempfile::tempfile()?, tempfile::tempfile()?];
     command.stdout(output.try_clone()?).stderr(errors.try_clone()?);
     let began = Instant::now();
-    let used = command.spawn().and_then(|mut child| child.wait4());
+    let used = command.spawn().and_then(|child| child.wait4());
     let wall_seconds = began.elapsed().as_secs_f64();
     let used = used.with_context(|| format!("cannot run {}", command.get_program().display()))?;
     let [output, errors] =
