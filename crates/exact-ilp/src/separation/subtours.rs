@@ -11,7 +11,12 @@ pub(super) fn edge_cuts(model: Model<'_>, support: &Support) -> impl Iterator<It
     support.edges().filter_map(move |(first, second, value)| {
         let is_first = support.visit(first) > support.visit(second);
         let (more, less) = if is_first { (first, second) } else { (second, first) };
-        let cut = || crossing(model, support.nodes([first, second]), more);
+        let cut = || {
+            // With the depot and a third node, the set could hold a whole route.
+            let has_depot = first == support.depot || second == support.depot;
+            let ends = vec![first as u16, second as u16];
+            crossing(model, if has_depot { ends } else { support.nodes([first, second]) }, more)
+        };
         (value > support.visit(less) + VIOLATED).then(cut)
     })
 }
