@@ -199,10 +199,7 @@ impl Graph {
 
     /// Whether no detour through other stops can beat a direct arc, fixed-point rounding aside.
     pub fn is_metric(&self) -> bool {
-        use Metric::{Att, CeilEuclidean, Euclidean, Haversine};
-        self.geometry.as_ref().is_some_and(|geometry| {
-            matches!(geometry.metric, Euclidean | Haversine | CeilEuclidean | Att)
-        })
+        self.geometry.as_ref().is_some_and(|geometry| geometry.metric.has_no_shortcuts())
     }
 
     /// The graph on some of the nodes, in which node `i` is `nodes[i]` of this one.

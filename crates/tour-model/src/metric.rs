@@ -44,6 +44,11 @@ impl Metric {
         }
     }
 
+    /// Whether the triangle inequality holds, which rounding to the nearest breaks.
+    pub(crate) fn has_no_shortcuts(self) -> bool {
+        matches!(self, Self::Euclidean | Self::Haversine | Self::CeilEuclidean | Self::Att)
+    }
+
     /// Whether every distance is a whole number.
     pub fn is_integral(self) -> bool {
         !matches!(self, Self::Euclidean | Self::Haversine)

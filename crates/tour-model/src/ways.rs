@@ -2,7 +2,7 @@
 //!
 //! Like the checker, this reads the problem alone and nothing of the core forms.
 
-use crate::{Costs, Metric, Problem};
+use crate::{Costs, Problem};
 
 /// The cheapest way between one stop, the root, and every other. A way costs its travel and the
 /// service of the stops strictly inside it, and is infinite if forbidden arcs leave none.
@@ -17,11 +17,7 @@ impl Ways {
     /// Whether the cheapest way is always the direct arc. If not, finding ways takes time that is
     /// quadratic in the stops.
     pub fn are_direct(problem: &Problem) -> bool {
-        use Metric::{Att, CeilEuclidean, Euclidean, Haversine};
-        matches!(
-            problem.costs(),
-            Costs::Points { metric: Euclidean | Haversine | CeilEuclidean | Att, .. }
-        )
+        matches!(problem.costs(), Costs::Points { metric, .. } if metric.has_no_shortcuts())
     }
 
     /// The ways from `root` that pass only through stops that are `open`.
