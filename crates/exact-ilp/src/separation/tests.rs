@@ -79,3 +79,29 @@ fn a_cycle_over_the_budget_is_cut_off_by_both_covers() {
     let shapes: Vec<_> = cuts.iter().map(|cut| (cut.sets.len(), cut.rhs)).collect();
     assert!(shapes.contains(&(4, -6)) && shapes.contains(&(4, 2)), "{cuts:?}");
 }
+
+/// Unvisited nodes join the sets, so a cut must also hold for routes unlike the solution.
+#[test]
+fn cuts_for_any_mixture_of_loops_hold_for_other_routes() {
+    const SIZE: usize = 9;
+    let form = BudgetForm::new(&on_a_line(SIZE).budget(Some(12.0)).build().unwrap()).unwrap();
+    let model = Model::Budget(&form);
+    let random = &mut stream(0, &[]);
+    let mut draw = |least: usize| {
+        let mut cycle: Vec<usize> = (0..SIZE).collect();
+        cycle[1..].shuffle(random);
+        cycle.truncate(random.random_range(least..7));
+        cycle
+    };
+    let routes = (0..1000).map(|_| draw(3)).filter(|cycle| form.admits(cycle));
+    let supports: Vec<_> =
+        routes.map(|cycle| Support::new(model, &mixture(model, &[cycle]))).collect();
+    let mut checked = 0;
+    for _ in 0..200 {
+        for cut in separate(model, &mixture(model, &[draw(2), draw(2), draw(2)]), -3) {
+            assert!(supports.iter().all(|route| route.violation(&cut) < 1e-9), "{cut:?}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 50, "only {checked} cuts");
+}
