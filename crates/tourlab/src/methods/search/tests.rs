@@ -11,7 +11,8 @@ fn gaps(set: &str, sizes: RangeInclusive<usize>, step: usize) -> Vec<f64> {
     let data = PathBuf::from(data);
     let table = std::fs::read_to_string(data.join("best-known.csv")).unwrap();
     let rows = table.lines().map(|line| line.split(',').collect::<Vec<_>>());
-    let rows = rows.filter(|row| row[0] == set && sizes.contains(&row[2].parse().unwrap()));
+    let rows = rows.filter(|row| row[0] == set);
+    let rows = rows.filter(|row| sizes.contains(&row[2].parse::<usize>().unwrap()));
     let gap = |row: Vec<&str>| {
         let problem = tour_io::read_problem(data.join(row[1])).unwrap().builder.build().unwrap();
         let route = solve(&problem, &Options::method("search")).unwrap().route.unwrap();
