@@ -1,17 +1,28 @@
 //! Runs beside their optima, ways to select and measure them, and the one kind of interval.
 
+use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Sub;
+use std::sync::LazyLock;
 
 use bench_harness::stats::{Bootstrap, Estimate, group_by, mean};
 use bench_harness::{Route, Run};
-use tourlab::Problem;
+use tourlab::{Problem, Registry};
 
 /// The name of the stage, and of the curve, that follows the largest Q.
 pub const EXECUTION: &str = "execution";
 
 /// The name of the stage, and of the curve, of the best route that any agent took.
 pub const BEST_SEEN: &str = "best-seen";
+
+/// Each method's defaults, by the parameter's name.
+static DEFAULTS: LazyLock<HashMap<String, HashMap<String, String>>> = LazyLock::new(|| {
+    let default = |parameter: tourlab::Parameter| (parameter.name, parameter.default.to_string());
+    let defaults = |method: &dyn tourlab::Method| {
+        (method.name().to_owned(), method.parameters().into_iter().map(default).collect())
+    };
+    Registry::default().methods().map(defaults).collect()
+});
 
 pub struct Trial {
     pub run: Run,
@@ -25,8 +36,11 @@ impl Trial {
         self.problem.budget().expect("every case has a budget")
     }
 
+    /// The value in force, which the record leaves blank for an optional parameter that is unset.
     pub fn setting(&self, name: &str) -> &str {
-        self.run.setting(name).unwrap_or_default()
+        let recorded = self.run.setting(name).filter(|value| !value.is_empty());
+        let default = || DEFAULTS[&self.run.key.method].get(name).map(String::as_str);
+        recorded.or_else(default).unwrap_or_default()
     }
 
     pub fn count(&self, name: &str) -> u64 {

@@ -1,11 +1,11 @@
-//! The budgeted search, at its usual work, against the best known prizes of public benchmarks.
+//! The searches, at their usual work, against the best known values of public benchmarks.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::{Options, solve};
 
-/// The percent below the best known prize on every `step`th file of a set, within these sizes.
+/// The percent worse than the best known value on every `step`th file of a set, within these sizes.
 fn gaps(set: &str, sizes: RangeInclusive<usize>, step: usize) -> Vec<f64> {
     let data = std::env::var_os("TOURLAB_DATA").expect("TOURLAB_DATA names the folder of data");
     let data = PathBuf::from(data);
@@ -16,7 +16,8 @@ fn gaps(set: &str, sizes: RangeInclusive<usize>, step: usize) -> Vec<f64> {
     let gap = |row: Vec<&str>| {
         let problem = tour_io::read_problem(data.join(row[1])).unwrap().builder.build().unwrap();
         let route = solve(&problem, &Options::method("search")).unwrap().route.unwrap();
-        100.0 * (1.0 - route.objective() / row[3].parse::<f64>().unwrap())
+        let excess = 100.0 * (route.objective() / row[3].parse::<f64>().unwrap() - 1.0);
+        if route.prize.is_some() { -excess } else { excess }
     };
     rows.step_by(step).map(gap).collect()
 }
@@ -45,4 +46,13 @@ fn small_oplib_files_are_within_a_twentieth_of_a_percent() {
 fn large_oplib_files_are_within_a_quarter_of_a_percent() {
     let gaps = gaps("oplib", 401..=1500, 17);
     assert!(mean_shortfall(&gaps) <= 0.25, "{gaps:?}");
+}
+
+#[test]
+#[ignore = "needs TOURLAB_DATA"]
+fn tours_of_up_to_450_cities_reach_their_published_optimum() {
+    for set in ["tsplib", "atsp"] {
+        let gaps = gaps(set, 0..=450, 1);
+        assert!(mean_shortfall(&gaps) == 0.0, "{set}: {gaps:?}");
+    }
 }
