@@ -1,5 +1,7 @@
 //! The tree of subproblems, explored best first while memory lasts.
 
+use std::time::Duration;
+
 use tour_model::{Limits, Outcome, Progress};
 
 use crate::bounding::{Subproblem, Verdict};
@@ -17,6 +19,9 @@ const MEMORY: usize = 400 << 20;
 /// After this many numerical failures, a subproblem that meets another is given up.
 const MOST_FAILURES: usize = 50;
 
+/// About what a pass over the edges takes for each. A pass is not cut short, so time is kept for one.
+const PASS_PER_EDGE: Duration = Duration::from_nanos(16);
+
 struct Tree<'a> {
     model: Model<'a>,
     workshop: Workshop<'a>,
@@ -28,11 +33,13 @@ struct Tree<'a> {
 }
 
 /// The best cycle, and a bound on the model's cost.
-pub(crate) fn explore<'a>(
-    model: Model<'a>,
-    request: BranchAndCut<'a>,
-    limits: &'a Limits,
+pub(crate) fn explore(
+    model: Model<'_>,
+    request: BranchAndCut<'_>,
+    limits: &Limits,
 ) -> Outcome<i64> {
+    let edges = model.size().min(MAX_NODES).pow(2) / 2;
+    let limits = &limits.reserving(PASS_PER_EDGE * edges as u32);
     let mut incumbent = Incumbent::new(model, request.repair, limits);
     request.start.into_iter().chain(model.short_cycles()).for_each(|cycle| incumbent.offer(&cycle));
     let workshop = Workshop::new(request.backend, limits, request.work);

@@ -9,6 +9,10 @@ use super::terrain::Terrain;
 
 const NONE: u32 = u32::MAX;
 
+/// About how many nodes of an asymmetric random tour pass over their nearest partner. Without
+/// that, reduced costs would lead every such tour to much the same assignment.
+const REFUSALS: f64 = 30.0;
+
 /// Paths that cover the nodes; a lone node is one too.
 struct Fragments<'a> {
     graph: &'a Graph,
@@ -179,9 +183,13 @@ pub(super) fn random_tour(terrain: &Terrain<'_>, random: &mut Random) -> Vec<usi
     let mut fragments = Fragments::new(terrain.graph, terrain.fixed);
     let mut nodes: Vec<u32> = (0..size as u32).collect();
     nodes.shuffle(random);
+    let refusal =
+        if terrain.graph.is_symmetric() { 0.0 } else { (REFUSALS / size as f64).min(0.5) };
     for from in nodes.iter().chain(&nodes).map(|&from| from as usize) {
         if fragments.free_slot(from, 0).is_some() {
-            terrain.nearby(from).any(|(to, _)| fragments.try_join(from, to));
+            let mut willing =
+                terrain.nearby(from).filter(|_| refusal == 0.0 || !random.random_bool(refusal));
+            willing.any(|(to, _)| fragments.try_join(from, to));
         }
     }
     fragments.chain(random.random_range(0..size), terrain)

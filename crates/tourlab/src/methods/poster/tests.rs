@@ -17,9 +17,13 @@ fn own_capitals() -> Problem {
     capitals(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instances/us-capitals.csv"))
 }
 
-fn authors_capitals() -> Problem {
+fn authors_file(name: &str) -> PathBuf {
     let data = std::env::var_os("TOURLAB_DATA").expect("TOURLAB_DATA names the folder of data");
-    capitals(&PathBuf::from(data).join("capitals/capitals.csv"))
+    PathBuf::from(data).join("capitals").join(name)
+}
+
+fn authors_capitals() -> Problem {
+    capitals(&authors_file("capitals.csv"))
 }
 
 fn prize(problem: &Problem, options: &Options) -> f64 {
@@ -40,6 +44,29 @@ fn the_greedy_rules_give_the_eight_published_means() {
     let means = |method| totals(&authors_capitals(), method).map(|total| total / 10.0);
     assert_eq!(means("ga1"), [517.9, 747.6, 789.6, 1001.6]);
     assert_eq!(means("ga2"), [962.7, 1423.7, 1788.5, 2093.7]);
+}
+
+#[test]
+#[ignore = "needs TOURLAB_DATA"]
+fn exact_proves_the_120_known_optima() {
+    let (all, table) =
+        (authors_capitals(), std::fs::read_to_string(authors_file("optima.csv")).unwrap());
+    let Costs::Points { metric, points } = all.costs() else { panic!("capitals have coordinates") };
+    assert_eq!(table.lines().skip(1).count(), 120);
+    for line in table.lines().skip(1) {
+        let row: Vec<usize> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
+        let [cities, start, budget, optimum] = row[..] else { panic!("{line}") };
+        let costs = Costs::Points { metric: *metric, points: points[..cities].into() };
+        let prizes: Vec<f64> = (0..cities).map(|city| all.prize(city)).collect();
+        let builder = Problem::builder(costs).scale(all.scale()).prizes(prizes).depot(start - 1);
+        let problem = builder.budget(Some(budget as f64)).build().unwrap();
+        let solution = solve(&problem, &Options::method("exact")).unwrap();
+        assert_eq!(
+            (solution.status, solution.bound),
+            (Status::Optimal, Some(optimum as f64)),
+            "{line}"
+        );
+    }
 }
 
 #[test]
