@@ -30,6 +30,11 @@ pub trait Environment {
 
     /// Takes an open action, and returns its reward and the new state.
     fn step(&mut self, action: usize) -> (f64, usize);
+
+    /// As [`step`](Self::step), in an episode that will be repeated, so no reward is needed.
+    fn rehearse(&mut self, action: usize) -> usize {
+        self.step(action).1
+    }
 }
 
 /// A table that starts at zero, and the rule by which it learns.
@@ -73,10 +78,11 @@ impl<Rule: UpdateRule<ESTIMATES>, const ESTIMATES: usize> Agent<Rule, ESTIMATES>
         // Two streams, so that the numbers that each draws do not depend on their turns.
         let [for_policy, for_rule] = [(); 2].map(|()| Random::new(random.random()));
         if self.walks_ahead {
-            let actions = dispatch!(self.q.level(), simd => {
-                self.walk(environment, EpsilonGreedy::new(simd, rates.epsilon, for_policy))
+            return dispatch!(self.q.level(), simd => {
+                let policy = EpsilonGreedy::new(simd, rates.epsilon, for_policy);
+                let actions = self.walk(environment, policy);
+                self.episode(environment, Replay(actions.iter()), rates, for_rule)
             });
-            return self.episode(environment, Replay(actions.iter()), rates, for_rule);
         }
         dispatch!(self.q.level(), simd => {
             let policy = EpsilonGreedy::new(simd, rates.epsilon, for_policy);
@@ -92,7 +98,7 @@ impl<Rule: UpdateRule<ESTIMATES>, const ESTIMATES: usize> Agent<Rule, ESTIMATES>
         while let Some(action) = actor.choose(&self.q, state, environment.open()) {
             self.q.prefetch(state, action);
             actions.push(action);
-            state = environment.step(action).1;
+            state = environment.rehearse(action);
         }
         actions
     }

@@ -37,10 +37,12 @@
 
 mod action_set;
 mod agent;
+mod keys;
 mod policy;
 mod prefetch;
 mod ranking;
 mod rules;
+mod shortlist;
 mod table;
 
 pub use action_set::ActionSet;

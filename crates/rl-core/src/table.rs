@@ -165,11 +165,7 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
     #[cold]
     fn rank_estimate(&self, which: usize) -> Ranking {
         let mut ranking = Ranking::new(self.peaks.len(), self.actions);
-        for (state, row) in self.cells.chunks(self.actions).enumerate() {
-            for (action, cell) in row.iter().enumerate() {
-                ranking.set(state, action, cell[which]);
-            }
-        }
+        ranking.fill(self.peaks.len(), self.actions, |s, a| self.estimate(which, s, a));
         ranking
     }
 
@@ -217,9 +213,11 @@ impl QTable {
         mut value: impl FnMut(usize, usize) -> f64,
     ) -> Result<Self, BadTableSize> {
         let mut table = Self::zeros(states, actions)?;
-        for state in 0..states {
-            (0..actions).for_each(|action| table.set(state, action, value(state, action)));
+        for (state, row) in table.cells.chunks_mut(actions).enumerate() {
+            row.iter_mut().enumerate().for_each(|(action, cell)| *cell = [value(state, action)]);
         }
+        table.peaks.fill([Peak { action: 0, value: f64::INFINITY }]);
+        table.ranking.fill(states, actions, |s, a| table.cells[s * actions + a][0]);
         Ok(table)
     }
 

@@ -112,6 +112,11 @@ impl Environment for TourEnvironment<'_> {
         };
         self.length += leg.length;
         self.taken.push(action as u32);
+        (leg.reward, self.rehearse(action))
+    }
+
+    #[inline(always)]
+    fn rehearse(&mut self, action: usize) -> usize {
         self.open.remove(action);
         self.here = action;
         if let Some(exit) = self.paths.exit(action) {
@@ -121,6 +126,6 @@ impl Environment for TourEnvironment<'_> {
         if self.open.is_empty() && action != self.paths.home {
             self.open.insert(self.paths.home);
         }
-        (leg.reward, self.here)
+        self.here
     }
 }

@@ -178,7 +178,7 @@ impl Method for Learner {
 
     fn estimated_seconds(&self, problem: &Problem, settings: &Settings) -> f64 {
         let stops = problem.size() as f64;
-        let nanoseconds_a_step = 12.0 + 0.06 * stops;
+        let nanoseconds_a_step = 12.0 + 0.025 * stops;
         1e-9 * nanoseconds_a_step * stops * settings.count("episodes") as f64
     }
 
