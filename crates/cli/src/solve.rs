@@ -13,7 +13,8 @@ use crate::solve_args::SolveArgs;
 use crate::{budgets, exit_status, interrupt, progress, summary, terminal};
 
 /// About what checking a route takes for each stop, and what each output of it takes again.
-const TIME_PER_STOP: Duration = Duration::from_nanos(1200);
+const CHECK_PER_STOP: Duration = Duration::from_nanos(400);
+const OUTPUT_PER_STOP: Duration = Duration::from_nanos(1000);
 
 pub fn run(arguments: &SolveArgs) -> anyhow::Result<ExitCode> {
     let mut options = arguments.options();
@@ -27,8 +28,9 @@ pub fn run(arguments: &SolveArgs) -> anyhow::Result<ExitCode> {
         terminal::warn("without --budget every stop is visited, whatever its prize");
     }
 
-    let passes = (1 + usize::from(arguments.json) + arguments.outputs.len()) * budgets.len().max(1);
-    let afterwards = TIME_PER_STOP.mul_f64(passes as f64 * problem.size() as f64);
+    let copies = u32::from(arguments.json) + arguments.outputs.len() as u32;
+    let stops = problem.size() as f64 * budgets.len().max(1) as f64;
+    let afterwards = (CHECK_PER_STOP + OUTPUT_PER_STOP * copies).mul_f64(stops);
     let limits = options.limits.reserving(afterwards).with_interrupt(interrupt);
     let solved =
         progress::shown(limits, |limits| solve(problem, budgets, &Options { limits, ..options }))?;

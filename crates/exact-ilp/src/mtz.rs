@@ -23,9 +23,8 @@ pub fn mtz(form: &BudgetForm, backend: Backend, limits: &Limits) -> Outcome<Priz
     let mut incumbent = Incumbent::new(model, None, limits);
     let (mut banned, mut is_proved) = (Vec::new(), false);
     while !limits.is_reached() {
-        let program = Program::new(form, &banned);
-        let seconds = limits.remaining().map(|left| left.as_secs_f64());
-        match detach(limits, move || program.solve(backend, seconds)) {
+        let (program, own_limits) = (Program::new(form, &banned), limits.clone());
+        match detach(limits, move || program.solve(backend, &own_limits)) {
             Some(Ok((arcs, is_finished))) => {
                 let cycle = follow(form.depot(), &arcs);
                 if model.cycle_cost(&cycle).is_none() && !banned.contains(&cycle) {
@@ -108,35 +107,32 @@ impl Program {
     }
 
     /// The arcs of the best solution found, and whether it is proved.
-    fn solve(
-        self,
-        backend: Backend,
-        seconds: Option<f64>,
-    ) -> Result<(Vec<Arc>, bool), ResolutionError> {
+    fn solve(self, backend: Backend, limits: &Limits) -> Result<(Vec<Arc>, bool), ResolutionError> {
         let problem = self.variables.maximise(self.prize);
         match backend {
             Backend::Microlp => {
-                run(problem.using(good_lp::microlp), self.constraints, &self.arcs, seconds)
+                run(problem.using(good_lp::microlp), self.constraints, &self.arcs, limits)
             }
             #[cfg(feature = "highs")]
             Backend::Highs => {
                 let model = problem.using(good_lp::highs).set_threads(1);
-                run(model.set_option("mip_rel_gap", 0.0), self.constraints, &self.arcs, seconds)
+                run(model.set_option("mip_rel_gap", 0.0), self.constraints, &self.arcs, limits)
             }
         }
     }
 }
 
 fn run<M: SolverModel<Error = ResolutionError> + WithTimeLimit>(
-    mut model: M,
+    model: M,
     constraints: Vec<Constraint>,
     arcs: &[(Arc, Variable)],
-    seconds: Option<f64>,
+    limits: &Limits,
 ) -> Result<(Vec<Arc>, bool), ResolutionError> {
-    if let Some(seconds) = seconds {
-        model = model.with_time_limit(seconds);
+    let mut model = model.with_all(constraints);
+    if let Some(left) = limits.remaining() {
+        model = model.with_time_limit(left.as_secs_f64());
     }
-    let solution = model.with_all(constraints).solve()?;
+    let solution = model.solve()?;
     let used = arcs.iter().filter(|&&(_, x)| solution.value(x) > 0.5).map(|&(arc, _)| arc);
     // With no gap allowed, a gap that HiGHS reports is its rounding.
     Ok((used.collect(), !matches!(solution.status(), SolutionStatus::TimeLimit)))

@@ -29,6 +29,12 @@ struct Cell {
     live: u32,
 }
 
+impl Cell {
+    fn centre(&self) -> Point {
+        [0, 1, 2].map(|axis| self.low[axis].midpoint(self.high[axis]))
+    }
+}
+
 /// A cell with the range of entries under it.
 #[derive(Clone, Copy)]
 struct Span {
@@ -74,6 +80,38 @@ impl KdTree {
     /// The points' numbers in the order of the leaves, where near points tend to be near.
     pub fn order(&self) -> impl ExactSizeIterator<Item = usize> + '_ {
         self.entries.iter().map(|entry| entry.id as usize)
+    }
+
+    /// The points' numbers along a winding path that fills one cell before it goes on to the next.
+    pub fn path(&self) -> Vec<usize> {
+        let mut path = Vec::with_capacity(self.entries.len());
+        self.wind(self.root(), self.cells[1].low, self.cells[1].low, &mut path);
+        path
+    }
+
+    /// Passes a cell's points on the way between two places, and returns the last of them.
+    fn wind(&self, span: Span, from: Point, to: Point, path: &mut Vec<usize>) -> Point {
+        let distance = |a, b| square_distance(a, b).sqrt();
+        if let Some(mut halves) = span.halves() {
+            let lead = |place| distance(from, place) - distance(place, to);
+            let centre = |half: Span| self.cells[half.cell].centre();
+            if lead(centre(halves[1])) < lead(centre(halves[0])) {
+                halves.reverse();
+            }
+            let from = self.wind(halves[0], from, centre(halves[1]), path);
+            return self.wind(halves[1], from, to, path);
+        }
+        let (mut left, mut here) = (self.entries[span.first..span.end].to_vec(), from);
+        // The points far from the way out go first, so that none is left behind.
+        let cost = |here, point| 2.0 * distance(here, point) - distance(point, to);
+        while let Some((next, _)) = (left.iter().map(|entry| cost(here, entry.point)).enumerate())
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+        {
+            let entry = left.swap_remove(next);
+            path.push(entry.id as usize);
+            here = entry.point;
+        }
+        here
     }
 
     /// Hides the point at this place in [`order`](Self::order) from later queries.
@@ -147,8 +185,7 @@ impl Query<'_> {
     #[inline]
     fn offer(&mut self, entry: &Entry) {
         let point = entry.point;
-        let [x, y, z] = [0, 1, 2].map(|axis| point[axis] - self.centre[axis]);
-        let square = x * x + y * y + z * z;
+        let square = square_distance(point, self.centre);
         let is_inside = |axis: usize| (self.low[axis]..=self.high[axis]).contains(&point[axis]);
         if square >= self.reach || entry.removed || !(0..3).all(is_inside) {
             return;
@@ -166,6 +203,12 @@ impl Query<'_> {
             self.reach = self.found[self.count - 1].0;
         }
     }
+}
+
+#[inline]
+fn square_distance(a: Point, b: Point) -> f64 {
+    let [x, y, z] = [0, 1, 2].map(|axis| a[axis] - b[axis]);
+    x * x + y * y + z * z
 }
 
 // `f64::max` and `f64::min` spend instructions on NaN, which cannot occur here.

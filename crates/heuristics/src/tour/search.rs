@@ -104,8 +104,7 @@ impl Search<'_> {
         } else if graph.size() >= RENUMBERED_SIZE
             && let Some(positions) = graph.positions()
         {
-            let nodes: Vec<usize> =
-                KdTree::new(positions.into_iter().enumerate()).order().collect();
+            let nodes = KdTree::new(positions.into_iter().enumerate()).path();
             let view =
                 View { graph: &graph.subgraph(&nodes), fixed: &fixed.within(&nodes), ..plain };
             let cycle = self.improve(&view, initial.map(|cycle| renumbered(&cycle, &nodes)));

@@ -66,3 +66,17 @@ fn far_clusters_are_linked_with_or_without_coordinates() {
         assert!(!crosses(0) && crosses(1));
     }
 }
+
+#[test]
+fn the_trees_path_passes_each_point_once_and_seldom_jumps() {
+    for (count, side) in [(0, 9), (1, 9), (500, 1), (500, 5), (20_000, 1_000_000)] {
+        let points = scatter(count, side);
+        let mut path = KdTree::new(points.iter().copied().enumerate()).path();
+        let leg = |(from, to): (usize, usize)| Metric::Euclidean.distance(points[from], points[to]);
+        let length: f64 = Graph::arcs(&path).map(leg).sum();
+        // Beardwood, Halton and Hammersley's estimate of the shortest tour.
+        assert!(length <= 1.5 * 0.7124 * (count as f64).sqrt() * f64::from(side));
+        path.sort_unstable();
+        assert!(path.into_iter().eq(0..count));
+    }
+}
