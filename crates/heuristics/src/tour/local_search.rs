@@ -45,6 +45,7 @@ struct Step {
 pub struct LocalSearch<'a> {
     graph: &'a Graph,
     fixed: &'a FixedEdges,
+    trusted: Option<&'a FixedEdges>,
     neighbours: &'a Neighbours,
     depth: usize,
     queue: VecDeque<u32>,
@@ -66,6 +67,7 @@ impl<'a> LocalSearch<'a> {
         Self {
             graph,
             fixed,
+            trusted: None,
             neighbours,
             depth,
             queue: VecDeque::new(),
@@ -74,6 +76,12 @@ impl<'a> LocalSearch<'a> {
             touched: Vec::new(),
             work: 0,
         }
+    }
+
+    /// Begins no chain by breaking one of these edges, though a later step may break it.
+    #[must_use]
+    pub(super) fn trusting(self, edges: Option<&'a FixedEdges>) -> Self {
+        Self { trusted: edges, ..self }
     }
 
     /// Asks for the edges at this node to be examined.
@@ -113,6 +121,9 @@ impl<'a> LocalSearch<'a> {
     /// Breaks one edge at `t2`, and makes the first chain of steps from there that gains.
     fn chain(&mut self, cycle: &mut impl Cycle, mut t2: usize, forward: bool) -> Option<Distance> {
         let t1 = if forward { cycle.previous(t2) } else { cycle.next(t2) };
+        if self.trusted.is_some_and(|edges| edges.contains(t2, t1)) {
+            return None;
+        }
         let mut gain = self.saving(t2, t1)?;
         self.path.open(cycle, t2, t1, forward);
         self.touched.clear();

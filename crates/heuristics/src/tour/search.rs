@@ -153,7 +153,7 @@ impl Search<'_> {
         let mut rounds = Rounds::new(graph.size(), self.effort, limits);
         loop {
             if !limits.is_reached() {
-                best = terrain.descend(&best, DEEP, limits);
+                best = terrain.descend(&best, DEEP, None, limits);
             }
             let before = std::mem::replace(&mut length, graph.cycle_length(&best));
             report(length);

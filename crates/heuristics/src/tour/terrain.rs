@@ -40,13 +40,21 @@ impl<'a> Terrain<'a> {
         listed.filter(|&(to, _)| Some(to) != self.graph.hub())
     }
 
-    /// Takes a tour to a local optimum of chains of up to `depth` steps.
-    pub fn descend(&self, order: &[usize], depth: usize, limits: &Limits) -> Vec<usize> {
+    /// Takes a tour to a local optimum of chains of up to `depth` steps, none of which begins at
+    /// a `trusted` edge.
+    pub fn descend(
+        &self,
+        order: &[usize],
+        depth: usize,
+        trusted: Option<&FixedEdges>,
+        limits: &Limits,
+    ) -> Vec<usize> {
         fn run(mut search: LocalSearch<'_>, mut cycle: impl Cycle, limits: &Limits) -> Vec<usize> {
             search.optimise(&mut cycle, limits);
             cycle.order_from(0)
         }
-        let mut search = LocalSearch::new(self.graph, self.fixed, &self.neighbours, depth);
+        let mut search =
+            LocalSearch::new(self.graph, self.fixed, &self.neighbours, depth).trusting(trusted);
         order.iter().for_each(|&node| search.wake(node));
         if order.len() < TWO_LEVEL_SIZE {
             run(search, ArrayCycle::new(order), limits)

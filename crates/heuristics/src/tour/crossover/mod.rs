@@ -17,7 +17,7 @@ mod subtours;
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use tour_model::{Distance, Limits, derive_seed, stream};
+use tour_model::{Distance, FixedEdges, Graph, Limits, derive_seed, stream};
 
 use super::greedy::random_tour;
 use super::per_thread::PerThread;
@@ -33,7 +33,7 @@ use member::Member;
 const GRAIN: usize = 2000;
 
 /// Steps in a Lin-Kernighan chain on a founder.
-const FOUNDER_DEPTH: usize = 8;
+const FOUNDER_DEPTH: usize = 6;
 
 /// Breeds `count` fresh tours until they stop improving, and returns the shortest, which is never
 /// longer than the `champion`. That joins them late, so that they do not just become its copies.
@@ -46,7 +46,8 @@ pub(super) fn breed(
     report: &dyn Fn(Distance),
 ) -> Vec<usize> {
     let hurry = limits.share(0.6);
-    let Some(mut population) = Population::found(terrain, count, derive_seed(seed, &[0]), limits)
+    let Some(mut population) =
+        Population::found(terrain, champion, count, derive_seed(seed, &[0]), limits)
     else {
         return champion.to_vec();
     };
@@ -87,12 +88,24 @@ struct Population<'a> {
 
 impl<'a> Population<'a> {
     /// An even number of random local optima, unless a limit cuts in.
-    fn found(terrain: &'a Terrain<'a>, count: usize, seed: u64, limits: &Limits) -> Option<Self> {
+    fn found(
+        terrain: &'a Terrain<'a>,
+        champion: &[usize],
+        count: usize,
+        seed: u64,
+        limits: &Limits,
+    ) -> Option<Self> {
         let (graph, size) = (terrain.graph, terrain.graph.size());
+        // A chain that begins at one of the champion's edges seldom gains.
+        let edges: Vec<_> = Graph::arcs(champion).collect();
+        let trusted = FixedEdges::new(size, graph.is_symmetric(), &edges).ok();
         let founder = |number: usize| {
             let start = (!limits.is_reached())
                 .then(|| random_tour(terrain, &mut stream(seed, &[number as u64])))?;
-            Some(Member::new(graph, &terrain.descend(&start, FOUNDER_DEPTH, limits)))
+            Some(Member::new(
+                graph,
+                &terrain.descend(&start, FOUNDER_DEPTH, trusted.as_ref(), limits),
+            ))
         };
         let numbers =
             (0..count.next_multiple_of(2)).into_par_iter().with_min_len(GRAIN.div_ceil(4 * size));
