@@ -14,7 +14,7 @@ use crate::{budgets, exit_status, interrupt, progress, summary, terminal};
 
 /// About what checking a route takes for each stop, and what each output of it takes again.
 const CHECK_PER_STOP: Duration = Duration::from_nanos(400);
-const OUTPUT_PER_STOP: Duration = Duration::from_nanos(1000);
+const OUTPUT_PER_STOP: Duration = Duration::from_nanos(1200);
 
 pub fn run(arguments: &SolveArgs) -> anyhow::Result<ExitCode> {
     let mut options = arguments.options();
