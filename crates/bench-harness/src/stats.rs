@@ -33,13 +33,6 @@ pub fn mean(sample: &[f64]) -> f64 {
     sample.iter().sum::<f64>() / sample.len() as f64
 }
 
-/// The standard deviation, with n - 1 degrees of freedom.
-pub fn standard_deviation(sample: &[f64]) -> f64 {
-    let centre = mean(sample);
-    let squares: f64 = sample.iter().map(|value| (value - centre) * (value - centre)).sum();
-    (squares / sample.len().saturating_sub(1) as f64).sqrt()
-}
-
 /// The least value.
 pub fn minimum(sample: &[f64]) -> f64 {
     sample.iter().copied().fold(f64::NAN, f64::min)

@@ -61,7 +61,6 @@ def main() -> None:
         "mean": estimate(ours, pooled(np.mean)),
         "median": estimate(ours, pooled(np.median)),
         "iqm": estimate(ours, pooled(lambda x, axis: stats.trim_mean(x, 0.25, axis=axis))),
-        "deviation": estimate(ours, pooled(lambda x, axis: np.std(x, ddof=1, axis=axis))),
         "decile": estimate(ours, pooled(lambda x, axis: np.quantile(x, 0.9, axis=axis))),
         "share": estimate(ours, pooled(lambda x, axis: np.mean(x <= THRESHOLD, axis=axis))),
         "improvement": estimate(pairs, improvement),

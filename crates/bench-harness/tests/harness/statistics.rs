@@ -16,7 +16,6 @@ fn values_and_intervals_agree_with_scipy() {
         ("mean", bootstrap.stratified(&ours, stats::mean)),
         ("median", bootstrap.stratified(&ours, stats::median)),
         ("iqm", bootstrap.stratified(&ours, stats::interquartile_mean)),
-        ("deviation", bootstrap.stratified(&ours, stats::standard_deviation)),
         ("decile", bootstrap.stratified(&ours, |sample| stats::quantile(sample, 0.9))),
         ("share", bootstrap.stratified(&ours, |sample| stats::share_within(sample, threshold))),
         ("share", bootstrap.profile(&ours, &[threshold])[0]),

@@ -116,6 +116,14 @@ impl Learner {
     }
 
     /// The same method under another name, so that a built-in one can be registered with additions.
+    ///
+    /// ```
+    /// let cubic = tourlab::learners::sarsa().with_reward("cube", |d: f64| -d * d * d);
+    /// let mut registry = tourlab::Registry::default();
+    /// registry.register(cubic.renamed("my-sarsa"))?;
+    /// assert!(registry.get("my-sarsa").is_ok() && registry.get("sarsa").is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn renamed(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }

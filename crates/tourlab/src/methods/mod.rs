@@ -3,6 +3,7 @@
 mod exact;
 pub mod learners;
 mod poster;
+mod proving;
 mod search;
 
 use std::sync::Arc;

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use heuristics::{budget, tour};
 
-use crate::{Attempt, Error, Feature, Job, Method};
+use crate::{Attempt, Error, Feature, Job, Method, Problem, Settings};
 
 pub(super) fn methods() -> Vec<Arc<dyn Method>> {
     vec![Arc::new(Search), Arc::new(NearestNeighbour)]
 }
 
-struct Search;
+pub(super) struct Search;
 
 impl Method for Search {
     fn name(&self) -> &str {
@@ -23,6 +23,11 @@ impl Method for Search {
 
     fn honours(&self, _: Feature) -> bool {
         true
+    }
+
+    fn estimated_seconds(&self, problem: &Problem, _: &Settings) -> f64 {
+        let stops = problem.size() as f64;
+        (2e-3 * stops).min(0.25 * stops.sqrt())
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Attempt, Error> {
