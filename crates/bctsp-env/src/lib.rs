@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use bctsp_env::{Config, Rule, train};
-//! use tour_model::{BudgetForm, Costs, Limits, Metric, Problem};
+//! use bctsp_env::tour_model::{BudgetForm, Costs, Limits, Metric, Problem};
 //!
 //! // The stop next door has the best prize for its distance, but the two on the right pay more.
 //! let line = Costs::planar(Metric::Euclidean, [[0.0, 0.0], [-2.0, 0.0], [4.0, 0.0], [5.0, 0.0]]);
@@ -29,4 +29,5 @@ mod training;
 
 pub use config::{Config, Error, Exploration, MAX_AGENTS, MAX_EXPONENT, MAX_STOPS, Rule};
 pub use engine::{train, train_polished};
+pub use tour_model;
 pub use training::{Checkpoint, Route, Training};

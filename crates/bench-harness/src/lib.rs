@@ -51,3 +51,4 @@ pub use shard::{BadShard, Shard};
 pub use slurm::JobArray;
 pub use sweep::{Control, Sweep};
 pub use table::{Cell, Table};
+pub use tourlab;

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use exact_ilp::BranchAndCut;
-//! use tour_model::{Costs, Distance, Limits, Metric, Problem, Status, TourForm};
+//! use exact_ilp::tour_model::{Costs, Distance, Limits, Metric, Problem, Status, TourForm};
 //!
 //! let stops = [[0.0, 0.0], [3.0, 4.0], [3.0, 0.0], [0.0, 4.0]];
 //! let problem = Problem::builder(Costs::planar(Metric::RoundedEuclidean, stops)).build()?;
@@ -41,6 +41,7 @@ use tour_model::{BudgetForm, Distance, Limits, Outcome, Prize, TourForm};
 pub use lp::Backend;
 use model::Model;
 pub use mtz::mtz;
+pub use tour_model;
 
 /// The most nodes for which a proof is attempted, since every edge is listed and priced.
 pub const MAX_NODES: usize = 5001;

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use heuristics::greedy_rules::{largest_prize, largest_ratio};
-//! use tour_model::{BudgetForm, Costs, Limits, Metric, Problem};
+//! use heuristics::tour_model::{BudgetForm, Costs, Limits, Metric, Problem};
 //!
 //! let line = Costs::planar(Metric::Euclidean, [[0.0, 0.0], [-5.0, 0.0], [1.0, 0.0], [2.0, 0.0]]);
 //! let problem = Problem::builder(line).prizes([0.0, 9.0, 6.0, 6.0]).budget(Some(10.0)).build()?;

@@ -4,7 +4,7 @@
 //! [`DoubleQ`] or an [`UpdateRule`] of your own. The `cliff_walking` example is a fuller one.
 //!
 //! ```
-//! use rand::SeedableRng;
+//! use rl_core::rand::SeedableRng;
 //! use rl_core::{ActionSet, Agent, Environment, QLearning, Random, Rates, Schedule};
 //!
 //! /// One pull of one of three levers, of which the second pays best.
@@ -48,6 +48,7 @@ mod table;
 pub use action_set::ActionSet;
 pub use agent::{Agent, Environment};
 pub use policy::Schedule;
+pub use rand;
 pub use rules::{
     Bootstrap, Chooser, DoubleQ, Next, QLearning, Rates, Sarsa, Transition, UpdateRule,
 };

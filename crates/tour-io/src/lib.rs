@@ -5,7 +5,7 @@
 //! [`write`](mod@write) has the way out.
 //!
 //! ```
-//! use tour_io::{Source, parse_problem, parse_route};
+//! use tour_io::{Source, parse_problem, parse_route, tour_model};
 //!
 //! let stops = Source::new("stops.csv", "name;prize\nDepot;0\nMill;2,5")?;
 //! let matrix = Source::new("table.json", r#"{"durations": [[0, 60], [75, 0]]}"#)?;
@@ -23,4 +23,5 @@ mod read;
 pub mod write;
 
 pub use read::{Cause, ReadError, Source, parse_problem, parse_route, read_problem, read_route};
+pub use tour_model;
 pub use tsplib_parse::{Input, MAX_BYTES};

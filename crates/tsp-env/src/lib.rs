@@ -4,8 +4,8 @@
 //! [`Reward`]. [`Training`] runs an agent in it, as Wang, Xiao, Wang and Ruan (2023) do.
 //!
 //! ```
-//! use rl_core::QLearning;
-//! use tour_model::{Costs, Limits, Metric, Problem, TourForm};
+//! use tsp_env::rl_core::QLearning;
+//! use tsp_env::tour_model::{Costs, Limits, Metric, Problem, TourForm};
 //! use tsp_env::{NegativeSquare, Training};
 //!
 //! let corners = [[0.0, 0.0], [4.0, 3.0], [4.0, 0.0], [0.0, 3.0]];
@@ -27,4 +27,6 @@ mod training;
 
 pub use environment::TourEnvironment;
 pub use reward::{Negative, NegativeSquare, Reciprocal, Reward};
+pub use rl_core;
+pub use tour_model;
 pub use training::{Tour, Trained, Training};

@@ -3,6 +3,8 @@
 //! The parsers take text; [`Content`] gets it from a file that may be compressed with gzip.
 //!
 //! ```
+//! use tsplib_parse::{parse_problem, parse_tour, tour_model, write_tour};
+//!
 //! let text = "NAME: corner
 //! TYPE: TSP
 //! DIMENSION: 3
@@ -12,11 +14,11 @@
 //! 2 3 0
 //! 3 3 4
 //! EOF";
-//! let problem = tsplib_parse::parse_problem(text)?.builder.build()?;
+//! let problem = parse_problem(text)?.builder.build()?;
 //!
-//! let tour = tsplib_parse::parse_tour("TOUR_SECTION\n1 3 2 -1", &problem)?;
+//! let tour = parse_tour("TOUR_SECTION\n1 3 2 -1", &problem)?;
 //! assert_eq!(tour_model::check(&problem, &tour).length, 12.0);
-//! assert!(tsplib_parse::write_tour(&problem, &tour).ends_with("1\n3\n2\n-1\nEOF\n"));
+//! assert!(write_tour(&problem, &tour).ends_with("1\n3\n2\n-1\nEOF\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -35,4 +37,5 @@ pub use document::is_tsplib;
 pub use error::{Cause, Error};
 pub use problem::{Input, parse_problem};
 pub use tour::{parse_tour, write_tour};
+pub use tour_model;
 pub use write::{Unwritable, write_problem};

@@ -1,7 +1,7 @@
 //! The search for the richest route within a budget.
 //!
 //! ```
-//! use tour_model::{BudgetForm, Costs, Limits, Metric, Problem};
+//! use heuristics::tour_model::{BudgetForm, Costs, Limits, Metric, Problem};
 //!
 //! let stops = [[0.0, 0.0], [3.0, 0.0], [3.0, 4.0], [-5.0, 0.0]];
 //! let problem = Problem::builder(Costs::planar(Metric::Euclidean, stops))

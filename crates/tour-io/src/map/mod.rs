@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use tour_io::map::Map;
-//! use tour_model::{Costs, Metric, Problem};
+//! use tour_io::tour_model::{Costs, Metric, Problem};
 //!
 //! let corners = [[0.0, 0.0], [3.0, 0.0], [3.0, 4.0]];
 //! let problem = Problem::builder(Costs::planar(Metric::Euclidean, corners)).build()?;
