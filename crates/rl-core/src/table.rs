@@ -44,12 +44,13 @@ pub struct QTable<const ESTIMATES: usize = 1> {
     estimate_rankings: Vec<Ranking>,
 }
 
-/// No cell of the row is above `value`, and none before `action` equals it. The cell at `action`
-/// may since have fallen, which is found out only when somebody asks for the maximum.
+/// No cell of the row is above `value`, and none before `action` equals it. If the cell at `action`
+/// has since fallen, the row is searched again only when somebody asks for the maximum.
 #[derive(Clone, Copy, Debug)]
 struct Peak {
     action: usize,
     value: f64,
+    has_fallen: bool,
 }
 
 impl<const ESTIMATES: usize> QTable<ESTIMATES> {
@@ -64,7 +65,8 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
         Ok(Self {
             actions,
             cells: vec![[0.0; ESTIMATES]; states * actions].into(),
-            peaks: vec![[Peak { action: 0, value: 0.0 }; ESTIMATES]; states].into(),
+            peaks: vec![[Peak { action: 0, value: 0.0, has_fallen: false }; ESTIMATES]; states]
+                .into(),
             ranking: Ranking::new(states, actions),
             estimate_rankings: Vec::new(),
         })
@@ -126,7 +128,8 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
         }
 
         let peak = &mut self.peaks[state][which];
-        let leads = (value > peak.value) | (value == peak.value) & (action < peak.action);
+        let leads = (value > peak.value) | (value == peak.value) & (action <= peak.action);
+        peak.has_fallen = !leads & (peak.has_fallen | (action == peak.action));
         peak.action = select_unpredictable(leads, action, peak.action);
         peak.value = if value > peak.value { value } else { peak.value };
     }
@@ -137,7 +140,7 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
     #[inline(always)]
     pub fn peak(&mut self, which: usize, state: usize) -> (usize, f64) {
         let mut peak = self.peaks[state][which];
-        if self.estimate(which, state, peak.action) != peak.value {
+        if peak.has_fallen {
             peak = self.find_peak(which, state);
         }
         (peak.action, peak.value)
@@ -181,7 +184,7 @@ impl<const ESTIMATES: usize> QTable<ESTIMATES> {
         let ratings = || row.iter().map(|cell| cell[which]);
         let find = |value: f64, from: usize| {
             let offset = ratings().skip(from).position(|rating| rating == value)?;
-            Some(Peak { action: from + offset, value })
+            Some(Peak { action: from + offset, value, has_fallen: false })
         };
         let peak = find(old.value, old.action)
             .or_else(|| find(ratings().fold(f64::NEG_INFINITY, f64::max), 0))
@@ -216,7 +219,7 @@ impl QTable {
         for (state, row) in table.cells.chunks_mut(actions).enumerate() {
             row.iter_mut().enumerate().for_each(|(action, cell)| *cell = [value(state, action)]);
         }
-        table.peaks.fill([Peak { action: 0, value: f64::INFINITY }]);
+        table.peaks.fill([Peak { action: 0, value: f64::INFINITY, has_fallen: true }]);
         table.ranking.fill(states, actions, |s, a| table.cells[s * actions + a][0]);
         Ok(table)
     }
