@@ -7,7 +7,7 @@ use crate::policy::{Actor, EpsilonGreedy, Replay};
 use crate::{ActionSet, BadTableSize, Next, QTable, Random, Rates, Transition, UpdateRule};
 
 /// The most cells of a table that can be expected to stay in the cache.
-const CACHED_CELLS: usize = 1 << 18;
+const CACHED_CELLS: usize = 1 << 19;
 
 /// A world of numbered states and actions. An episode ends when no action is open.
 pub trait Environment {

@@ -138,10 +138,10 @@ fn small_tables_match() {
     }
 }
 
-/// Past the sizes at which legs are no longer tabulated, and episodes are walked ahead.
+/// Past the sizes at which legs are no longer tabulated, rows have shortlists, and episodes are walked ahead.
 #[test]
 fn large_tables_match() {
-    for (costs, reward) in [points(210, 1), matrix(513, 2), points(520, 3)].iter().zip(REWARDS) {
+    for (costs, reward) in [points(400, 1), matrix(725, 2), points(730, 3)].iter().zip(REWARDS) {
         assert_every_rule(costs, reward, Training { episodes: 12, ..Training::default() });
     }
 }
