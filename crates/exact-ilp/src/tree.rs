@@ -22,6 +22,10 @@ const MOST_FAILURES: usize = 50;
 /// About what a pass over the edges takes for each. A pass is not cut short, so time is kept for one.
 const PASS_PER_EDGE: Duration = Duration::from_nanos(16);
 
+/// Likewise for a round of cuts or a change to the program. Past so many nodes, few runs get that far.
+const ROUND_PER_NODE: Duration = Duration::from_micros(200);
+const ROUND_NODES: usize = 400;
+
 struct Tree<'a> {
     model: Model<'a>,
     workshop: Workshop<'a>,
@@ -39,7 +43,8 @@ pub(crate) fn explore(
     limits: &Limits,
 ) -> Outcome<i64> {
     let edges = model.size().min(MAX_NODES).pow(2) / 2;
-    let limits = &limits.reserving(PASS_PER_EDGE * edges as u32);
+    let round = ROUND_PER_NODE * model.size().min(ROUND_NODES) as u32;
+    let limits = &limits.reserving(PASS_PER_EDGE * edges as u32 + round);
     let mut incumbent = Incumbent::new(model, request.repair, limits);
     request.start.into_iter().chain(model.short_cycles()).for_each(|cycle| incumbent.offer(&cycle));
     let workshop = Workshop::new(request.backend, limits, request.work);
