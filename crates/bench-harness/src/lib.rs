@@ -50,5 +50,5 @@ pub use run::{Case, Key, Route, Run};
 pub use shard::{BadShard, Shard};
 pub use slurm::JobArray;
 pub use sweep::{Control, Sweep};
-pub use table::{Cell, Table};
+pub use table::{Cell, Table, fixed};
 pub use tourlab;

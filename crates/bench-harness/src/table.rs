@@ -60,7 +60,7 @@ impl Cell {
 }
 
 /// Rounds to decimals, with no sign on a zero and nothing for NaN.
-pub(crate) fn fixed(value: f64, decimals: usize) -> String {
+pub fn fixed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     match text.strip_prefix('-') {
         _ if value.is_nan() => String::new(),

@@ -34,24 +34,30 @@ impl Rows {
     }
 
     #[inline(always)]
+    fn index(&self, row: usize, column: usize) -> usize {
+        self.origin + row * self.stride + column
+    }
+
+    #[inline(always)]
     pub fn row(&self, row: usize) -> &[Block] {
-        self.keys[self.origin + row * self.stride..][..self.stride].as_chunks().0
+        self.keys[self.index(row, 0)..][..self.stride].as_chunks().0
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, row: usize) -> &mut [Block] {
-        self.keys[self.origin + row * self.stride..][..self.stride].as_chunks_mut().0
+        let first = self.index(row, 0);
+        self.keys[first..][..self.stride].as_chunks_mut().0
     }
 
     #[inline(always)]
     pub fn replace(&mut self, row: usize, column: usize, key: i32) -> i32 {
-        std::mem::replace(&mut self.keys[self.origin + row * self.stride + column], key)
+        std::mem::replace(&mut self.keys[self.index(row, column)], key)
     }
 
     /// Starts to load a key.
     #[inline(always)]
     pub fn prefetch(&self, row: usize, column: usize) {
-        crate::prefetch::prefetch(&self.keys, self.origin + row * self.stride + column);
+        crate::prefetch::prefetch(&self.keys, self.index(row, column));
     }
 }
 

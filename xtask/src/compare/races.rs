@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use bench_harness::stats::{maximum, mean, median, minimum};
-use bench_harness::{Cell, Table};
+use bench_harness::{Cell, Table, fixed};
 use serde::Deserialize;
 
 use super::Race;
@@ -173,15 +173,12 @@ fn verdict(race: &Race, columns: &[Column]) -> String {
             )
         }
         Measure::Gap => {
-            // Adding 0 turns -0 into 0.
             let means = columns.iter().map(|Column { entrant, figures }| {
                 let known: Vec<f64> = figures.iter().copied().filter(|gap| !gap.is_nan()).collect();
-                format!("{entrant} {:.3} over {}", mean(&known) + 0.0, known.len())
+                format!("{entrant} {} over {}", fixed(mean(&known), 3), known.len())
             });
-            let (means, worst) = (means.collect::<Vec<_>>().join(", "), maximum(ours) + 0.0);
-            format!(
-                "Percent gap in {seconds} s. Means: {means}. The worst of tourlab is {worst:.3}."
-            )
+            let (means, worst) = (means.collect::<Vec<_>>().join(", "), fixed(maximum(ours), 3));
+            format!("Percent gap in {seconds} s. Means: {means}. The worst of tourlab is {worst}.")
         }
     }
 }
