@@ -129,6 +129,8 @@ impl Ranking {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use rand::{RngExt, SeedableRng};
 
     use super::*;
@@ -144,14 +146,14 @@ mod tests {
     }
 
     /// Half of the changes go to the best action, as in learning, which drains a shortlist.
-    fn assert_finds_the_earliest_best(level: Level, actions: usize, highest: i32) {
+    fn assert_finds_the_earliest_best(level: Level, actions: usize, range: Range<i32>) {
         let mut random = crate::Random::seed_from_u64(0);
         let mut ranking = Ranking { level, ..Ranking::new(1, actions) };
         let (mut values, mut best) = (vec![0.0; actions], None);
         for round in 0..3000 {
             let action = best.filter(|_| round % 2 == 0).unwrap_or(random.random_range(0..actions));
             let nudge = [1.0, 1.0 + f64::EPSILON][random.random_range(0..2)];
-            values[action] = f64::from(random.random_range(-500..highest)) * nudge;
+            values[action] = f64::from(random.random_range(range.clone())) * nudge;
             if round % 700 == 1 {
                 ranking.fill(1, actions, |_, at| values[at]);
             } else {
@@ -167,8 +169,10 @@ mod tests {
     #[test]
     fn every_instruction_set_finds_the_earliest_best() {
         for level in levels() {
-            for (actions, highest) in [(70, 5), (90, -480), (SHORT_ROW + 1, 100), (700, 0)] {
-                assert_finds_the_earliest_best(level, actions, highest);
+            for actions in [70, 90, SHORT_ROW + 1, 700] {
+                for range in [-20..5, -500..-480, -500..0, -500..100] {
+                    assert_finds_the_earliest_best(level, actions, range);
+                }
             }
         }
     }

@@ -138,10 +138,11 @@ fn small_tables_match() {
     }
 }
 
-/// Past the sizes at which legs are no longer tabulated, rows have shortlists, and episodes are walked ahead.
+/// Sizes at which legs are computed, then rows have shortlists, then episodes are walked ahead.
 #[test]
 fn large_tables_match() {
-    for (costs, reward) in [points(400, 1), matrix(725, 2), points(730, 3)].iter().zip(REWARDS) {
+    let problems = [points(400, 1), matrix(725, 2), points(730, 3), points(210, 1)];
+    for (costs, reward) in problems.iter().zip(REWARDS.into_iter().cycle()) {
         assert_every_rule(costs, reward, Training { episodes: 12, ..Training::default() });
     }
 }
