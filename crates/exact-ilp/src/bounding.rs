@@ -22,7 +22,7 @@ pub(crate) struct Subproblem<'a> {
 pub(crate) enum Verdict {
     /// It holds no better route: proved.
     Closed,
-    /// Cuts no longer pay.
+    /// More cuts would gain too little.
     Split,
     /// A limit or a numerical fault cut in.
     Undecided,

@@ -12,7 +12,7 @@ use crate::separation::Separator;
 use crate::workshop::Workshop;
 use crate::{BranchAndCut, MAX_NODES, pricing};
 
-/// The bytes that waiting subproblems may hold. Near this they no longer keep the solver's state,
+/// The bytes that waiting subproblems may hold. Near this they drop the solver's state,
 /// and beyond it the deepest goes first, so that their number stops growing.
 const MEMORY: usize = 400 << 20;
 

@@ -25,7 +25,7 @@ pub(super) fn tour_of(
     order_by(form, nodes, &form.graph().subgraph(nodes), seed, effort, limits)
 }
 
-/// A cycle's nodes in an order that is no longer.
+/// A cycle's nodes in an order at most as long as its own.
 pub(super) fn reordered(
     form: &BudgetForm,
     cycle: &[usize],
