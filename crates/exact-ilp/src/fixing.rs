@@ -1,7 +1,7 @@
 //! Reduced-cost fixing (Crowder, Johnson and Padberg 1983): a variable is fixed if its other value
 //! would take the bound past the cutoff.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::certificate::Certificate;
 use crate::model::Variable;
@@ -27,24 +27,29 @@ pub(crate) fn fix_by_reduced_cost(
             own + other(cheapest[from]) + other(cheapest[to])
         }
     };
-    let columns = relaxation.formulation.columns().iter().zip(&certificate.columns);
-    for ((&variable, &reduced), fixing) in columns.zip(&mut relaxation.fixings) {
-        if cost_of_using(variable, reduced) > gap {
-            fixing.get_or_insert(false);
+    let mut is_skipped = vec![false; cheapest.len()];
+    for (column, &reduced) in relaxation.columns.iter_mut().zip(&certificate.columns) {
+        if cost_of_using(column.variable, reduced) > gap {
+            column.fixing.get_or_insert(false);
         } else if -reduced > gap {
-            fixing.get_or_insert(true);
+            column.fixing.get_or_insert(true);
         }
+        let variable = column.variable;
+        is_skipped[variable.ends().0] |= variable.is_node() && column.fixing == Some(false);
     }
-    let is_skipped = relaxation.fix_edges_of_skipped_nodes();
     let survives = |&(edge, reduced): &(Variable, f32)| {
         let (from, to) = edge.ends();
-        cost_of_using(edge, reduced) <= gap && !is_skipped[from] && !is_skipped[to]
+        reduced <= gap
+            && cost_of_using(edge, reduced) <= gap
+            && !is_skipped[from]
+            && !is_skipped[to]
     };
     let outside = relaxation.outside.iter().copied().zip(certificate.outside.iter().copied());
     let (edges, reduced_costs): (Vec<_>, _) = outside.filter(survives).unzip();
     if edges.len() < relaxation.outside.len() {
-        (relaxation.outside, certificate.outside) = (Rc::new(edges), reduced_costs);
+        (relaxation.outside, certificate.outside) = (Arc::new(edges), reduced_costs);
     }
+    relaxation.fix_edges_of_skipped_nodes();
 }
 
 /// For each node, the two least amounts that using one of its edges adds to the bound.
@@ -59,12 +64,11 @@ fn cheapest_edges(relaxation: &Relaxation<'_>, certificate: &Certificate) -> Vec
             }
         }
     };
-    relaxation.formulation.ones().iter().for_each(|&one| note(one, 0.0));
-    let columns = relaxation.formulation.columns().iter().zip(&certificate.columns);
-    for ((&variable, &reduced), fixing) in columns.zip(&relaxation.fixings) {
-        match fixing {
-            None => note(variable, reduced),
-            Some(true) => note(variable, 0.0),
+    relaxation.ones.iter().for_each(|&one| note(one, 0.0));
+    for (column, &reduced) in relaxation.columns.iter().zip(&certificate.columns) {
+        match column.fixing {
+            None => note(column.variable, reduced),
+            Some(true) => note(column.variable, 0.0),
             Some(false) => {}
         }
     }

@@ -3,6 +3,7 @@
 use tour_model::{Limits, Outcome, Progress, Status, StopReason};
 
 use crate::context::{Context, WORK_UNIT};
+use crate::form::Form;
 use crate::model::{Model, Variable};
 use crate::{Repair, rounding};
 
@@ -10,7 +11,7 @@ use crate::{Repair, rounding};
 const THRESHOLDS: [f64; 4] = [0.5, 0.3, 0.7, 0.1];
 
 pub(crate) struct Incumbent<'a> {
-    model: Model<'a>,
+    form: Form<'a>,
     limits: &'a Limits,
     repair: Option<Repair<'a>>,
     best: Option<(i64, Vec<usize>)>,
@@ -20,8 +21,8 @@ pub(crate) struct Incumbent<'a> {
 }
 
 impl<'a> Incumbent<'a> {
-    pub fn new(model: Model<'a>, repair: Option<Repair<'a>>, limits: &'a Limits) -> Self {
-        Self { model, limits, repair, best: None, roundings: 0, next_repair: 0, next_search: 0 }
+    pub fn new(form: Form<'a>, repair: Option<Repair<'a>>, limits: &'a Limits) -> Self {
+        Self { form, limits, repair, best: None, roundings: 0, next_repair: 0, next_search: 0 }
     }
 
     pub fn cost(&self) -> Option<i64> {
@@ -34,7 +35,7 @@ impl<'a> Incumbent<'a> {
 
     /// The most that a cycle may cost and still be of interest.
     pub fn cutoff(&self) -> i64 {
-        self.model.cutoff(self.cost())
+        self.form.cutoff(self.cost())
     }
 
     /// The outcome, given a lower bound on the cycles that beat the incumbent.
@@ -55,29 +56,29 @@ impl<'a> Incumbent<'a> {
 
     /// Keeps a sequence if it is a valid cycle and better: cheaper, or as cheap and shorter.
     pub fn offer(&mut self, cycle: &[usize]) {
-        let Some(cost) = self.model.cycle_cost(cycle) else { return };
-        let rank = |cost: i64, cycle: &[usize]| (cost, self.model.graph().cycle_length(cycle));
+        let Some(cost) = self.form.cycle_cost(cycle) else { return };
+        let rank = |cost: i64, cycle: &[usize]| (cost, self.form.graph().cycle_length(cycle));
         if self.best.as_ref().is_none_or(|best| rank(cost, cycle) < rank(best.0, &best.1)) {
             self.best = Some((cost, cycle.to_vec()));
-            self.limits.report(match self.model {
-                Model::Tour(_) => Progress::Length(self.model.user_value(cost)),
-                _ => Progress::Prize(self.model.user_value(cost)),
+            self.limits.report(match self.form {
+                Form::Tour(_) => Progress::Length(self.form.user_value(cost)),
+                Form::Budget(_) => Progress::Prize(self.form.user_value(cost)),
             });
-            self.limits.report_routes(|| vec![self.model.route(cycle)]);
+            self.limits.report_routes(|| vec![self.form.route(cycle)]);
         }
     }
 
     /// Offers a fractional solution rounded and, as often as the work done warrants, repaired.
-    pub fn round(&mut self, solution: &[(Variable, f64)], context: &Context) {
+    pub fn round(&mut self, model: Model<'_>, solution: &[(Variable, f64)], context: &Context) {
         let threshold = THRESHOLDS[self.roundings % THRESHOLDS.len()];
         self.roundings += 1;
-        let sequence = rounding::sequence(self.model, solution, threshold);
+        let sequence = model.presolved.expand(&rounding::sequence(model, solution, threshold));
         self.offer(&sequence);
-        let (work, tuning) = (context.work.get(), &context.tuning);
+        let (work, tuning) = (context.work(), &context.tuning);
         if work < self.next_repair {
             return;
         }
-        self.next_repair = work + tuning.repair_interval * self.model.size() as u64;
+        self.next_repair = work + tuning.repair_interval * self.form.size() as u64;
         let mut effort = 0.0;
         if work >= self.next_search.max(tuning.first_search) {
             effort = work as f64 / WORK_UNIT;

@@ -20,18 +20,22 @@
 
 mod branching;
 mod certificate;
+mod clusters;
 mod context;
 mod cut;
 mod fixing;
+mod form;
 mod formulation;
 mod held_karp;
 mod incumbent;
 mod lp;
 mod model;
 mod mtz;
+mod presolve;
 mod pricing;
 mod relaxation;
 mod rounding;
+mod selection;
 mod separation;
 mod solve;
 mod subproblem;
@@ -41,9 +45,9 @@ mod union_find;
 
 use tour_model::{BudgetForm, Distance, Limits, Outcome, Prize, TourForm};
 
+use form::Form;
 pub use held_karp::HeldKarp;
 pub use lp::Backend;
-use model::Model;
 pub use mtz::mtz;
 pub use tour_model;
 pub use tuning::Tuning;
@@ -77,11 +81,11 @@ impl BranchAndCut<'_> {
     /// The shortest cycle or, if stopped early, the best known and a bound. Cycles that differ by
     /// no more than the [rounding](TourForm::rounding) of real costs may count as equal.
     pub fn tour(self, form: &TourForm, limits: &Limits) -> Outcome<Distance> {
-        solve::solve(Model::Tour(form), self, limits).map_bound(Distance)
+        solve::solve(Form::Tour(form), self, limits).map_bound(Distance)
     }
 
     /// The cycle with the largest prize or, if stopped early, the best known and a bound.
     pub fn budget(self, form: &BudgetForm, limits: &Limits) -> Outcome<Prize> {
-        solve::solve(Model::Budget(form), self, limits).map_bound(|cost| Prize(-cost))
+        solve::solve(Form::Budget(form), self, limits).map_bound(|cost| Prize(-cost))
     }
 }

@@ -5,8 +5,11 @@
 //! length and has every `y` at 1. A budgeted cycle costs minus its prize, and has one side
 //! constraint: its length is within the budget.
 
-use tour_model::solver::{FixedEdges, Graph, Reach};
-use tour_model::{BudgetForm, Distance, Limits, PROOF_TOLERANCE, Prize, TourForm};
+use tour_model::Limits;
+use tour_model::solver::{Graph, Reach};
+
+use crate::form::Form;
+use crate::presolve::Presolved;
 
 /// A variable: an edge, an arc if the graph is asymmetric, or with equal ends a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,71 +30,83 @@ impl Variable {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Model<'a> {
-    Tour(&'a TourForm),
-    Budget(&'a BudgetForm),
-    /// The two swap roles: the cost is the length, and the side constraint is a quota of prize.
-    Quota(&'a BudgetForm, i64),
+pub(crate) struct Model<'a> {
+    pub presolved: &'a Presolved<'a>,
+    /// With a quota of prize as the side constraint, the cost is the length, as in a tour.
+    pub quota: Option<i64>,
 }
 
 impl<'a> Model<'a> {
-    pub fn graph(self) -> &'a Graph {
-        match self {
-            Self::Tour(form) => form.graph(),
-            Self::Budget(form) | Self::Quota(form, _) => form.graph(),
-        }
+    pub fn new(presolved: &'a Presolved<'a>) -> Self {
+        Self { presolved, quota: None }
     }
 
-    pub fn fixed(self) -> &'a FixedEdges {
-        match self {
-            Self::Tour(form) => form.fixed(),
-            Self::Budget(form) | Self::Quota(form, _) => form.fixed(),
-        }
+    pub fn graph(self) -> &'a Graph {
+        &self.presolved.graph
     }
 
     pub fn size(self) -> usize {
         self.graph().size()
     }
 
+    /// The number of vertices of the undirected graph that rows and cuts are written on.
+    ///
+    /// In an asymmetric graph node `v` is split in two, as by Jonker and Volgenant (1983): its arcs leave
+    /// vertex `v` and enter vertex `size + v`, and its `y` is an edge between those two.
+    pub fn vertices(self) -> usize {
+        self.size() + self.entry(0)
+    }
+
+    /// The vertex by which a node is entered.
+    #[inline]
+    pub fn entry(self, node: usize) -> usize {
+        if self.graph().is_symmetric() { node } else { self.size() + node }
+    }
+
     pub fn depot(self) -> usize {
-        match self {
-            Self::Tour(form) => form.depot(),
-            Self::Budget(form) | Self::Quota(form, _) => form.depot(),
-        }
+        self.presolved.class_of[self.presolved.form.depot()]
+    }
+
+    /// The most that a cycle may weigh; a tour has no such limit.
+    pub fn budget(self) -> Option<i64> {
+        self.presolved.form.budget()
+    }
+
+    pub fn maximises_prize(self) -> bool {
+        self.budget().is_some() && self.quota.is_none()
+    }
+
+    pub fn fixed_edges(self) -> impl Iterator<Item = Variable> {
+        let class_of = &self.presolved.class_of;
+        let edges = self.presolved.form.fixed().edges().iter();
+        edges.map(move |&(from, to)| self.edge(class_of[from], class_of[to]))
     }
 
     /// The right side of the side constraint, `Σ load ≤ capacity`, if there is one.
     pub fn capacity(self) -> Option<i64> {
-        match self {
-            Self::Tour(_) => None,
-            Self::Budget(form) => Some(form.budget().0),
-            Self::Quota(_, quota) => Some(-quota),
-        }
+        self.quota.map(|quota| -quota).or(self.budget())
     }
 
     /// A variable's factor in the side constraint.
     pub fn load(self, variable: Variable) -> i64 {
-        match self {
-            Self::Tour(_) => 0,
-            Self::Budget(_) => self.weight(variable),
-            Self::Quota(form, quota) => Self::Budget(form).cost(variable).max(-quota),
+        match self.quota {
+            Some(quota) => -self.earning(variable).min(quota),
+            None if self.budget().is_some() => self.weight(variable),
+            None => 0,
         }
     }
 
     pub fn requires(self, node: usize) -> bool {
-        match self {
-            Self::Tour(_) => true,
-            Self::Budget(form) | Self::Quota(form, _) => form.required()[node],
-        }
+        self.presolved.required[node]
     }
 
-    /// What visiting a node earns; nothing in a tour.
-    #[inline]
     pub fn prize(self, node: usize) -> i64 {
-        match self {
-            Self::Tour(_) => 0,
-            Self::Budget(form) | Self::Quota(form, _) => form.prizes()[node].0,
-        }
+        self.presolved.prizes[node]
+    }
+
+    /// A node's prize; 0 for an edge.
+    fn earning(self, variable: Variable) -> i64 {
+        if variable.is_node() { self.prize(variable.ends().0) } else { 0 }
     }
 
     pub fn edge(self, from: usize, to: usize) -> Variable {
@@ -112,83 +127,32 @@ impl<'a> Model<'a> {
 
     #[inline]
     pub fn cost(self, variable: Variable) -> i64 {
-        match self {
-            Self::Tour(_) | Self::Quota(..) => self.weight(variable),
-            Self::Budget(_) if variable.is_node() => -self.prize(variable.ends().0),
-            Self::Budget(_) => 0,
-        }
+        if self.maximises_prize() { -self.earning(variable) } else { self.weight(variable) }
     }
 
     /// The least and the most that a valid cycle could cost, whatever its edges.
     pub fn cost_range(self) -> (i64, i64) {
-        match self {
-            Self::Tour(form) => (0, form.graph().forbidden().0 - 1),
-            Self::Budget(form) => (-form.prizes().iter().map(|prize| prize.0).sum::<i64>(), 0),
-            Self::Quota(form, _) => (0, form.budget().0),
+        match self.quota.and(self.budget()) {
+            Some(budget) => (0, budget),
+            None => self.presolved.form.cost_range(),
         }
     }
 
-    /// The cost of a sequence of nodes, if it is a valid cycle.
-    pub fn cycle_cost(self, cycle: &[usize]) -> Option<i64> {
-        let mut is_unseen = vec![true; self.size()];
-        if !cycle.iter().all(|&node| is_unseen.get_mut(node).is_some_and(std::mem::take)) {
-            return None;
-        }
-        match self {
-            Self::Tour(form) => form.admits(cycle).then(|| form.graph().cycle_length(cycle).0),
-            Self::Budget(form) => form.admits(cycle).then(|| -form.cycle_prize(cycle).0),
-            Self::Quota(..) => None,
-        }
-    }
-
-    /// The most that a cycle may cost and still beat one of this cost, if there is one.
-    pub fn cutoff(self, best: Option<i64>) -> i64 {
-        match (self, best) {
-            // Tours of one real length differ by their rounding, and a search of those never ends.
-            (Self::Tour(form), Some(best)) => {
-                let noise = 2 * form.rounding().0;
-                let spare = (0.9 * PROOF_TOLERANCE * best as f64) as i64 - noise;
-                best - 1 - spare.clamp(0, noise)
-            }
-            (Self::Budget(_), Some(best)) => best - 1,
-            (Self::Quota(..), _) | (_, None) => self.cost_range().1,
-        }
-    }
-
-    /// The route that a cycle stands for.
-    pub fn route(self, cycle: &[usize]) -> Vec<usize> {
-        match self {
-            Self::Tour(form) => form.route(cycle),
-            Self::Budget(form) | Self::Quota(form, _) => form.route(cycle),
-        }
-    }
-
-    /// A cost as a length or a prize in the user's units.
-    pub fn user_value(self, cost: i64) -> f64 {
-        match self {
-            Self::Tour(form) => form.user_length(Distance(cost)),
-            Self::Budget(form) => form.user_prize(Prize(-cost)),
-            Self::Quota(form, _) => form.user_length(Distance(cost)),
-        }
-    }
-
-    /// The cycles of one or two nodes, which the program leaves out.
-    pub fn short_cycles(self) -> impl Iterator<Item = Vec<usize>> {
-        let depot = self.depot();
-        (0..self.size())
-            .map(move |node| if node == depot { vec![depot] } else { vec![depot, node] })
+    /// The most that a cycle of interest may cost here, given the most that it may cost in the form.
+    pub fn cutoff(self, of_form: i64) -> i64 {
+        self.quota.and(self.budget()).unwrap_or(of_form)
     }
 
     /// The edges that are allowed and within the budget's reach; `None` if a limit cuts in.
     pub fn usable_edges(self, limits: &Limits) -> Option<Vec<Variable>> {
-        let graph = self.graph();
-        let reach = match self {
-            Self::Tour(_) => None,
-            Self::Budget(form) | Self::Quota(form, _) => {
-                Some(Reach::by_shortest_paths(form, limits)?)
-            }
+        let (graph, classes) = (self.graph(), &self.presolved.classes);
+        let reach = match self.presolved.form {
+            Form::Tour(_) => None,
+            Form::Budget(form) => Some(Reach::by_shortest_paths(form, limits)?),
         };
-        let reaches = |from, to| reach.as_ref().is_none_or(|reach| reach.has_arc(from, to));
+        let reaches = |from: usize, to: usize| {
+            reach.as_ref().is_none_or(|reach| reach.has_arc(classes[from][0], classes[to][0]))
+        };
         let mut edges = Vec::new();
         for from in 0..self.size() {
             if limits.is_reached() {

@@ -8,9 +8,9 @@ use good_lp::{Constraint, Expression, ProblemVariables, Variable, variable};
 use tour_model::solver::Graph;
 use tour_model::{BudgetForm, Limits, Outcome, Prize};
 
+use crate::form::{Form, short_cycles};
 use crate::incumbent::Incumbent;
 use crate::lp::{Backend, Failure, Solved};
-use crate::model::Model;
 
 /// With a prize above this many steps, one step is within a solver's tolerance of nothing.
 const FINEST_PRIZE: i64 = 1_000_000;
@@ -22,14 +22,13 @@ type Arc = (usize, usize);
 /// `Optimal` and `Infeasible` rest on that library's floating-point tolerances. Where the prizes
 /// are too fine for those, the status is `Feasible` at best.
 pub fn mtz(form: &BudgetForm, backend: Backend, limits: &Limits) -> Outcome<Prize> {
-    let model = Model::Budget(form);
-    let mut incumbent = Incumbent::new(model, None, limits);
+    let mut incumbent = Incumbent::new(Form::Budget(form), None, limits);
     let (mut banned, mut is_proved) = (Vec::new(), false);
     while !limits.is_reached() {
         match Program::new(form, &banned).solve(backend, limits) {
             Ok((arcs, is_finished)) => {
                 let cycle = follow(form.depot(), &arcs);
-                if model.cycle_cost(&cycle).is_none() && !banned.contains(&cycle) {
+                if Form::Budget(form).cycle_cost(&cycle).is_none() && !banned.contains(&cycle) {
                     // The solver's tolerance let a cycle through that is just over the budget.
                     banned.push(cycle);
                     continue;
@@ -44,7 +43,7 @@ pub fn mtz(form: &BudgetForm, backend: Backend, limits: &Limits) -> Outcome<Priz
     }
     // A route of one or two stops stands in if the solver was stopped before it had any.
     let claimed = incumbent.cost();
-    model.short_cycles().for_each(|cycle| incumbent.offer(&cycle));
+    short_cycles(form.depot(), form.graph().size()).for_each(|cycle| incumbent.offer(&cycle));
     let bound = (is_proved && incumbent.cost() == claimed).then_some(i64::MAX);
     incumbent.outcome(bound).map_bound(|cost| Prize(-cost))
 }

@@ -5,9 +5,9 @@ use tour_model::solver::Graph;
 
 use crate::certificate::Certificate;
 use crate::context::Context;
-use crate::formulation::Formulation;
+use crate::lp::Status;
 use crate::model::{Model, Variable};
-use crate::relaxation::Relaxation;
+use crate::relaxation::{Column, Relaxation};
 
 /// The first relaxation, on each node's nearest edges and those of the best route.
 ///
@@ -18,7 +18,7 @@ pub(crate) fn root<'a>(
     best: &[usize],
     context: &'a Context,
 ) -> Option<Relaxation<'a>> {
-    let mut ones: Vec<_> = model.fixed().edges().iter().map(|&(a, b)| model.edge(a, b)).collect();
+    let mut ones: Vec<_> = model.fixed_edges().collect();
     ones.sort_unstable();
     if !ones.iter().all(|edge| edges.binary_search(edge).is_ok()) {
         return None;
@@ -29,12 +29,16 @@ pub(crate) fn root<'a>(
     let mut core = lightest_at_each_node(model, weighted, context.tuning.core_edges);
     core.extend(Graph::arcs(best).map(|(from, to)| model.edge(from, to)));
     core.sort_unstable();
-    let mut columns: Vec<_> =
-        edges.extract_if(.., |edge| core.binary_search(edge).is_ok()).collect();
+    let mut core = core.into_iter().peekable();
+    let is_in_core = |edge: &mut Variable| {
+        while core.next_if(|next| next < edge).is_some() {}
+        core.peek() == Some(edge)
+    };
+    let mut columns: Vec<_> = edges.extract_if(.., is_in_core).collect();
     for node in 0..model.size() {
         if model.requires(node) { &mut ones } else { &mut columns }.push(Variable::node(node));
     }
-    Some(Relaxation::new(model, Formulation::new(model, columns, &ones), edges, context))
+    Some(Relaxation::new(model, [columns, ones, edges], context))
 }
 
 /// The edges from outside that should join the program: at each node, those of least reduced cost
@@ -47,6 +51,32 @@ pub(crate) fn entering(
     let priced = relaxation.outside.iter().copied().zip(certificate.outside.iter().copied());
     let promising = priced.filter(|&(_, reduced)| reduced < threshold);
     lightest_at_each_node(relaxation.model, promising, relaxation.context.tuning.entering_edges)
+}
+
+/// The columns that should leave the program, in rising order: the unused edges beyond so many
+/// of least reduced cost. Those of the best route stay, since they keep the LP feasible.
+pub(crate) fn leaving(
+    relaxation: &Relaxation<'_>,
+    certificate: &Certificate,
+    best: &[usize],
+) -> Vec<Variable> {
+    let model = relaxation.model;
+    let mut successors = vec![usize::MAX; model.size()];
+    Graph::arcs(best).for_each(|(from, to)| successors[from] = to);
+    let is_unused = |&(column, _): &(&Column, &f32)| {
+        let (from, to) = column.variable.ends();
+        let is_in_best = successors[from] == to || successors[to] == from;
+        column.status == Status::AtLower && column.fixing.is_none() && from != to && !is_in_best
+    };
+    let unused = relaxation.columns.iter().zip(&certificate.columns).filter(is_unused);
+    let mut unused: Vec<_> = unused.map(|(column, &reduced)| (reduced, column.variable)).collect();
+    unused.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let equations = model.vertices() as f64;
+    let kept = (relaxation.context.tuning.unused_edges * equations) as usize;
+    let dear = unused.into_iter().skip(kept).filter(|&(reduced, _)| reduced > 0.0);
+    let mut leaving: Vec<_> = dear.map(|(_, edge)| edge).collect();
+    leaving.sort_unstable();
+    leaving
 }
 
 /// The `count` lightest edges at each node; in an asymmetric graph, that many in and that many out.

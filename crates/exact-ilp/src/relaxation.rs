@@ -1,345 +1,279 @@
-//! A subproblem's LP relaxation: a sparse core of its edges, its cuts, and the solver's state.
+//! A subproblem's LP relaxation: a sparse core of its edges, its cuts, and its last basic solution.
 
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::context::Context;
-use crate::cut::{Cut, VIOLATED};
-use crate::formulation::Formulation;
-use crate::lp::{Basis, BasisStatus, Failure, Program, Row, Simplex, Solved};
+use crate::cut::Cut;
+use crate::formulation::{Formulation, Multiples};
+use crate::lp::{self, Program, Row, Solved, Status};
 use crate::model::{Model, Variable};
 
 /// A value this near to 0 or 1 counts as integral.
 pub(crate) const INTEGRAL: f64 = 1e-6;
 
-#[derive(Clone)]
-pub(crate) struct CutRow {
-    pub cut: Rc<Cut>,
-    /// As from [`Formulation::cut_row`].
-    pub sides: Vec<bool>,
-    /// The solves since it last had a dual.
-    age: u32,
+#[derive(Clone, Copy)]
+pub(crate) struct Column {
+    pub variable: Variable,
+    pub fixing: Option<bool>,
+    pub status: Status,
+    pub value: f64,
 }
 
+impl Column {
+    pub fn new(variable: Variable) -> Self {
+        Self { variable, fixing: None, status: Status::AtLower, value: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It holds for every route, and leaves the LP when it is idle.
+    Cut,
+    /// It defines the subproblem.
+    Branch { is_equation: bool },
+}
+
+#[derive(Clone)]
+pub(crate) struct Constraint {
+    pub cut: Arc<Cut>,
+    pub role: Role,
+    pub multiples: Arc<Multiples>,
+    /// In the form's units of cost.
+    pub dual: f64,
+    status: Status,
+    /// The solves since it last had a dual.
+    idle: u32,
+    /// Its row in the present formulation, once that is written.
+    row: Option<Arc<Row>>,
+}
+
+impl Constraint {
+    pub fn new(cut: Arc<Cut>, role: Role, (mut row, multiples): (Row, Vec<(u16, i32)>)) -> Self {
+        row.is_equation = role == Role::Branch { is_equation: true };
+        let (multiples, row) = (multiples.into(), Some(Arc::new(row)));
+        Self { cut, role, multiples, dual: 0.0, status: Status::Basic, idle: 0, row }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Relaxation<'a> {
     pub model: Model<'a>,
     pub context: &'a Context,
-    pub formulation: Rc<Formulation>,
-    /// The value that each column is fixed to. The solver is told only once it violates that.
-    pub fixings: Vec<Option<bool>>,
+    pub columns: Vec<Column>,
+    /// The variables that are fixed to 1 and have left the LP.
+    pub ones: Arc<Vec<Variable>>,
     /// The edges that are neither in the LP nor ruled out. Pricing may bring them in.
-    pub outside: Rc<Vec<Variable>>,
-    pub cuts: Vec<CutRow>,
-    simplex: Option<Box<dyn Simplex>>,
-    basis: Option<Basis>,
-    /// The number of nonzeros in the LP.
-    entries: usize,
+    pub outside: Arc<Vec<Variable>>,
+    /// The dual, in the form's units, and the status of each [base row](Formulation::base_rows).
+    pub base_rows: Vec<(f64, Status)>,
+    pub constraints: Vec<Constraint>,
+    formulation: Option<Arc<Formulation>>,
 }
 
 impl<'a> Relaxation<'a> {
     pub fn new(
         model: Model<'a>,
-        formulation: Formulation,
-        outside: Vec<Variable>,
+        [columns, ones, outside]: [Vec<Variable>; 3],
         context: &'a Context,
     ) -> Self {
-        let fixings = vec![None; formulation.columns().len()];
-        let (formulation, outside) = (Rc::new(formulation), Rc::new(outside));
-        let cuts = Vec::new();
         Self {
             model,
             context,
-            formulation,
-            fixings,
-            outside,
-            cuts,
-            simplex: None,
-            basis: None,
-            entries: 0,
+            columns: columns.into_iter().map(Column::new).collect(),
+            ones: Arc::new(ones),
+            outside: Arc::new(outside),
+            base_rows: vec![(0.0, Status::Basic); model.vertices() + 1],
+            constraints: Vec::new(),
+            formulation: None,
         }
     }
 
-    /// A copy to go on with later, with the solver's state if that is wanted and can be copied.
-    pub fn fork(&self, with_state: bool) -> Self {
-        let simplex = self.simplex.as_ref();
-        Self {
-            formulation: self.formulation.clone(),
-            fixings: self.fixings.clone(),
-            outside: self.outside.clone(),
-            cuts: self.cuts.clone(),
-            simplex: simplex.filter(|_| with_state).and_then(|simplex| simplex.fork()),
-            basis: simplex.and_then(|simplex| simplex.basis()),
-            ..*self
-        }
-    }
-
-    /// Roughly the memory that this holds.
+    /// Roughly the memory that this holds without its rows.
     pub fn bytes(&self) -> usize {
-        let state = 48 * self.entries + 200 * self.fixings.len() + 1000 * self.row_count();
-        let lists = 4 * self.outside.len() + 24 * self.fixings.len() + 80 * self.row_count();
-        lists + if self.simplex.is_some() { state } else { 0 }
-    }
-
-    fn row_count(&self) -> usize {
-        self.model.size() + self.cuts.len()
-    }
-
-    /// The work of one pass over the program.
-    fn pass_work(&self) -> u64 {
-        (self.entries + 4 * self.fixings.len() + 20 * self.row_count()) as u64
-    }
-
-    fn charge(&mut self, passes: u64) {
-        let pivots = self.simplex.as_mut().map_or(0, |simplex| simplex.take_pivots());
-        self.context.charge(self.pass_work() * (15 * passes + pivots));
-    }
-
-    /// The value of each column in the last solution.
-    pub fn values(&self) -> &[f64] {
-        self.simplex.as_ref().map_or(&[], |simplex| simplex.values())
+        let shared = 4 * (self.outside.len() + self.ones.len());
+        shared + 16 * (self.columns.len() + self.base_rows.len()) + 100 * self.constraints.len()
     }
 
     /// Each variable that the last solution uses, with its value.
     pub fn solution(&self) -> Vec<(Variable, f64)> {
-        let columns = self.formulation.columns().iter().copied().zip(self.values().iter().copied());
-        let ones = self.formulation.ones().iter().map(|&one| (one, 1.0));
+        let columns = self.columns.iter().map(|column| (column.variable, column.value));
+        let ones = self.ones.iter().map(|&one| (one, 1.0));
         columns.filter(|&(_, value)| value > INTEGRAL).chain(ones).collect()
-    }
-
-    /// Whether the last solution breaks a fixing that has been made since.
-    pub fn violates_fixings(&self) -> bool {
-        self.fixings.iter().zip(self.values()).any(|(&fixing, &value)| breaks(fixing, value))
     }
 
     /// The cost of the last solution. It guides the search and proves nothing.
     pub fn estimate(&self) -> f64 {
-        self.cost_of(self.simplex.as_ref().map_or(f64::NEG_INFINITY, |simplex| simplex.objective()))
+        let cost = |&variable: &Variable| self.model.cost(variable) as f64;
+        let used = self.columns.iter().filter(|column| column.value != 0.0);
+        let of_columns: f64 = used.map(|column| cost(&column.variable) * column.value).sum();
+        of_columns + self.ones.iter().map(cost).sum::<f64>()
     }
 
-    fn cost_of(&self, objective: f64) -> f64 {
-        objective / self.formulation.cost_scale + self.formulation.constant_cost as f64
+    /// Whether the last solution breaks a fixing that has been made since.
+    pub fn violates_fixings(&self) -> bool {
+        let breaks = |fixed: bool, value: f64| (value - f64::from(fixed)).abs() > INTEGRAL;
+        self.columns.iter().any(|at| at.fixing.is_some_and(|fixed| breaks(fixed, at.value)))
     }
 
-    /// The dual of each row in the last solution.
-    pub fn duals(&self) -> &[f64] {
-        self.simplex.as_ref().map_or(&[], |simplex| simplex.duals())
-    }
-
-    /// The estimate if a column were fixed; infinite if the solver sees no solution then.
-    pub fn strong_branch(&mut self, column: usize, value: bool) -> f64 {
-        let objective =
-            self.simplex.as_mut().map(|simplex| simplex.strong_branch(column, value.into()));
-        self.charge(1);
-        match objective {
-            Some(Ok(objective)) => self.cost_of(objective),
-            Some(Err(Failure::Infeasible)) => f64::INFINITY,
-            _ => self.estimate(),
+    /// The formulation of the present columns. All rows are written once this returns.
+    pub fn formulation(&mut self) -> Arc<Formulation> {
+        if let Some(formulation) = &self.formulation {
+            return Arc::clone(formulation);
         }
+        let columns = self.columns.iter().map(|column| column.variable).collect();
+        let formulation = Arc::new(Formulation::new(self.model, columns, &self.ones));
+        let (mut writer, mut listed) = (formulation.writer(), 0);
+        for constraint in &mut self.constraints {
+            let is_equation = constraint.role == Role::Branch { is_equation: true };
+            let row = Row { is_equation, ..writer.row(&constraint.cut, &constraint.multiples) };
+            constraint.row = Some(Arc::new(row));
+            listed += constraint.cut.len();
+        }
+        self.context.charge(20 * listed + 100 * self.columns.len());
+        self.formulation = Some(Arc::clone(&formulation));
+        formulation
     }
 
-    /// Solves the program with all fixings, and with the best of some new cuts.
-    pub fn solve(&mut self, cuts: Vec<Rc<Cut>>) -> Solved {
-        let mut result = Err(Failure::Unsolved);
-        if self.simplex.is_some() && self.is_worth_editing(&cuts) {
-            result = self.edit(self.ranked(cuts));
-        } else {
-            self.queue_cuts(cuts);
-        }
-        if result == Err(Failure::Unsolved) && !self.context.is_spent() {
-            self.rebuild(&[]);
-            let program = self.program();
-            self.entries = program.rows.iter().map(|row| row.terms.len()).sum();
-            let solved = self.context.backend.solve(program, &self.context.limits);
-            result = solved.map(|simplex| self.simplex = Some(simplex));
-            self.charge(5);
-        }
-        match (&result, &self.simplex) {
-            (Ok(()), Some(simplex)) => {
-                for (row, &dual) in self.cuts.iter_mut().rev().zip(simplex.duals().iter().rev()) {
-                    row.age = if dual > 0.0 { 0 } else { row.age + 1 };
-                }
-            }
-            _ => self.discard_state(),
-        }
-        result
+    /// Frees the rows, which take most of the memory and are quick to write again.
+    pub fn forget_rows(&mut self) {
+        self.formulation = None;
+        self.constraints.iter_mut().for_each(|constraint| constraint.row = None);
     }
 
-    /// Adds the best of some cuts to a program that is about to be rebuilt.
-    pub fn queue_cuts(&mut self, cuts: Vec<Rc<Cut>>) {
-        let offers = self.ranked(cuts);
-        self.cuts.extend(offers.into_iter().map(|(cut_row, _)| cut_row));
-    }
-
-    /// The rows of the cuts that are violated most for their length, the best first.
-    fn ranked(&self, cuts: Vec<Rc<Cut>>) -> Vec<(CutRow, Row)> {
-        let rate = |cut: Rc<Cut>| {
-            let (row, sides) = self.formulation.cut_row(&cut);
-            let merit = row.violation(self.values()) / (row.terms.len() as f64 + 1.0).sqrt();
-            (merit, (CutRow { cut, sides, age: 0 }, row))
+    fn program<'p>(&'p self, formulation: &'p Formulation) -> Program<'p> {
+        let column = |column: &Column| lp::Column {
+            cost: self.model.cost(column.variable) as f64 * formulation.cost_scale,
+            bounds: column.fixing.map_or((0.0, 1.0), |fixed| (fixed.into(), fixed.into())),
+            status: column.status,
         };
-        let mut rated: Vec<_> = cuts.into_iter().map(rate).collect();
-        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut combs = 0;
-        rated.retain(|(_, (cut_row, _))| {
-            combs += usize::from(cut_row.cut.is_comb);
-            !cut_row.cut.is_comb || combs <= self.context.tuning.combs_per_round
-        });
-        rated.into_iter().map(|(_, offer)| offer).collect()
+        let mut columns: Vec<_> = self.columns.iter().map(column).collect();
+        if columns.is_empty() {
+            // HiGHS calls a program without columns neither solved nor infeasible.
+            columns.push(lp::Column { cost: 0.0, bounds: (0.0, 0.0), status: Status::AtLower });
+        }
+        let base = formulation.base_rows.iter().map(|(at, row)| (row, self.base_rows[*at].1));
+        let cuts = self.constraints.iter().filter_map(|at| Some((at.row.as_deref()?, at.status)));
+        Program { columns, rows: base.chain(cuts).collect() }
     }
 
-    /// Whether editing the program beats solving one without its idle rows and fixed columns.
-    fn is_worth_editing(&self, new_cuts: &[Rc<Cut>]) -> bool {
-        let idle = self.cuts.iter().filter(|row| row.age >= self.context.tuning.cut_age).count();
-        let fixed = self.fixings.iter().flatten().count();
-        let waste =
-            idle as f64 / self.row_count() as f64 + fixed as f64 / self.fixings.len().max(1) as f64;
-        if self.context.backend.restarts_warm() {
-            return waste < 0.25;
-        }
-        // A cold start is slow, but so is a solve for each of very many rows.
-        let new_rows = new_cuts.iter().filter(|cut| !cut.is_comb).count();
-        waste < 0.6 && 2 * new_rows < self.row_count()
+    /// Calls the solver, and returns its solution with the work that it took.
+    fn run(&self, program: &Program<'_>) -> Solved<(lp::Solution, usize)> {
+        let solution = self.context.backend.solve(program, &self.context.limits);
+        let pivots = solution.as_ref().map_or(100, |solution| solution.pivots);
+        let pass = program.nonzeros() + 4 * program.columns.len() + 20 * program.rows.len();
+        // A side constraint makes the pivots dense.
+        let work =
+            20_000 + pass * (50 + pivots * if self.model.budget().is_some() { 3 } else { 2 });
+        self.context.charge(work);
+        Ok((solution?, work))
     }
 
-    fn edit(&mut self, offers: Vec<(CutRow, Row)>) -> Solved {
-        let simplex = self.simplex.as_mut().ok_or(Failure::Unsolved)?;
-        let mut edits = 0;
-        for (cut_row, row) in offers {
-            if row.violation(simplex.values()) > VIOLATED / 2.0 && !self.context.is_spent() {
-                self.cuts.push(cut_row);
-                self.entries += row.terms.len();
-                simplex.add_row(&row)?;
-                edits += 2;
-            }
+    /// Solves the LP from the last basis, and returns the work that it took.
+    pub fn solve(&mut self) -> Solved<usize> {
+        let formulation = self.formulation();
+        let (solution, work) = self.run(&self.program(&formulation))?;
+        for (column, &(value, status)) in self.columns.iter_mut().zip(&solution.columns) {
+            (column.value, column.status) = (value, status);
         }
-        let mut is_passed_on = vec![false; self.fixings.len()];
-        let mut is_solved = edits == 0;
-        loop {
-            for (column, &fixing) in self.fixings.iter().enumerate() {
-                if breaks(fixing, simplex.values()[column])
-                    && !std::mem::replace(&mut is_passed_on[column], true)
-                {
-                    simplex.fix(column, f64::from(fixing == Some(true)))?;
-                    (edits, is_solved) = (edits + 1, false);
-                }
-            }
-            if std::mem::replace(&mut is_solved, true) {
-                break;
-            }
-            simplex.reoptimise()?;
+        let statuses = solution.rows.iter().map(|&(_, status)| status);
+        let (base, cuts) = (formulation.base_rows.iter(), statuses.clone());
+        base.zip(statuses).for_each(|(&(at, _), status)| self.base_rows[at].1 = status);
+        self.set_duals(&formulation, &solution, formulation.cost_scale);
+        for (row, status) in self.constraints.iter_mut().zip(cuts.skip(formulation.base_rows.len()))
+        {
+            (row.status, row.idle) = (status, if row.dual > 0.0 { 0 } else { row.idle + 1 });
         }
-        self.charge(edits);
+        Ok(work)
+    }
+
+    fn set_duals(&mut self, formulation: &Formulation, solution: &lp::Solution, cost_scale: f64) {
+        let mut duals = solution.rows.iter().map(|&(dual, _)| dual / cost_scale);
+        self.base_rows.iter_mut().for_each(|(dual, _)| *dual = 0.0);
+        let side = self.base_rows.len() - 1;
+        for (&(at, _), dual) in formulation.base_rows.iter().zip(&mut duals) {
+            self.base_rows[at].0 = if at == side { dual * formulation.load_scale } else { dual };
+        }
+        self.constraints.iter_mut().zip(duals).for_each(|(row, dual)| row.dual = dual);
+    }
+
+    /// Sets duals that may prove the LP infeasible by Farkas' lemma, by minimising the rows' violations.
+    pub fn solve_for_infeasibility(&mut self) -> Solved {
+        let formulation = self.formulation();
+        let Program { mut columns, rows } = self.program(&formulation);
+        columns.iter_mut().for_each(|column| column.cost = 0.0);
+        let elastic = |(row, status): (&Row, Status)| {
+            let mut row = row.clone();
+            for factor in [1.0, -1.0].into_iter().take(1 + usize::from(row.is_equation)) {
+                row.terms.push((columns.len(), factor));
+                let bounds = (0.0, f64::INFINITY);
+                columns.push(lp::Column { cost: 1.0, bounds, status: Status::AtLower });
+            }
+            (row, status)
+        };
+        let rows: Vec<_> = rows.into_iter().map(elastic).collect();
+        let rows = rows.iter().map(|(row, status)| (row, *status)).collect();
+        let (solution, _) = self.run(&Program { columns, rows })?;
+        self.set_duals(&formulation, &solution, 1.0);
         Ok(())
     }
 
-    fn discard_state(&mut self) {
-        if let Some(simplex) = self.simplex.take() {
-            self.basis = simplex.basis();
-        }
+    /// Starts the next solve afresh, after a failure that the basis may have caused.
+    pub fn forget_basis(&mut self) {
+        self.columns.iter_mut().for_each(|column| column.status = Status::AtLower);
+        self.base_rows.iter_mut().for_each(|(_, status)| *status = Status::Basic);
+        self.constraints.iter_mut().for_each(|row| row.status = Status::Basic);
     }
 
-    /// Takes some edges from outside into the program, and drops fixed columns and idle cuts.
-    pub fn rebuild(&mut self, entering: &[Variable]) {
-        self.discard_state();
-        let is_skipped = self.fix_edges_of_skipped_nodes();
-        let is_dead = |edge: &Variable| is_skipped[edge.ends().0] || is_skipped[edge.ends().1];
-        if is_skipped.contains(&true) && self.outside.iter().any(is_dead) {
-            Rc::make_mut(&mut self.outside).retain(|edge| !is_dead(edge));
-        }
-        let (mut columns, mut ones) = (Vec::new(), self.formulation.ones().to_vec());
-        for (&variable, fixing) in self.formulation.columns().iter().zip(&self.fixings) {
-            match fixing {
-                None => columns.push(variable),
-                Some(true) => ones.push(variable),
-                Some(false) => {}
-            }
-        }
-        if !entering.is_empty() {
-            let mut entering = entering.to_vec();
-            entering.sort_unstable();
-            let joins = |edge: &mut Variable| entering.binary_search(edge).is_ok();
-            columns.extend(Rc::make_mut(&mut self.outside).extract_if(.., joins));
-        }
-        let formulation = Formulation::new(self.model, columns, &ones);
-        self.basis = self.basis.take().map(|basis| self.carry_over(&basis, &formulation));
-        self.cuts.retain(|row| row.age < self.context.tuning.cut_age);
-        self.fixings = vec![None; formulation.columns().len()];
-        self.formulation = Rc::new(formulation);
+    /// Drops the cuts that have had no dual for so many solves, and that the basis can spare.
+    pub fn drop_idle_cuts(&mut self, solves: u32) {
+        let stays = |row: &Constraint| {
+            row.idle < solves || row.status != Status::Basic || row.role != Role::Cut
+        };
+        self.constraints.retain(stays);
     }
 
-    /// What a basis says of the columns of a new formulation, and of the rows that stay.
-    fn carry_over(&self, basis: &Basis, formulation: &Formulation) -> Basis {
-        let old_columns = self.fixings.iter().zip(&basis.columns);
-        let mut columns: Vec<_> =
-            old_columns.filter_map(|(fixing, &old)| fixing.is_none().then_some(old)).collect();
-        columns.resize(formulation.columns().len(), BasisStatus::AtLower);
-        let mut old_rows = basis.rows.iter().copied().chain(std::iter::repeat(BasisStatus::Basic));
-        let equations: HashMap<_, _> =
-            self.formulation.equations(self.model).zip(&mut old_rows).collect();
-        let mut rows: Vec<_> = formulation.equations(self.model).map(|at| equations[&at]).collect();
-        rows.extend(self.model.capacity().and_then(|_| old_rows.next()));
-        let cuts = self.cuts.iter().zip(old_rows);
-        rows.extend(
-            cuts.filter_map(|(row, old)| (row.age < self.context.tuning.cut_age).then_some(old)),
-        );
-        Basis { columns, rows }
+    /// The number of fixed columns that the basis can spare.
+    pub fn spare_columns(&self) -> usize {
+        self.columns.iter().filter(|at| at.fixing.is_some() && at.status != Status::Basic).count()
     }
 
-    fn program(&mut self) -> Program {
-        let mut rows = self.formulation.base_rows(self.model);
-        for cut_row in &mut self.cuts {
-            let (row, sides) = self.formulation.cut_row(&cut_row.cut);
-            cut_row.sides = sides;
-            rows.push(row);
+    /// Exchanges edges with the outside, and drops the fixed columns that the basis can spare.
+    /// Both lists are in rising order.
+    pub fn exchange(&mut self, entering: &[Variable], leaving: &[Variable]) {
+        let is_among = |edges: &[Variable], edge: &Variable| edges.binary_search(edge).is_ok();
+        let mut ones = Vec::new();
+        self.columns.retain(|column| {
+            let is_spare = column.fixing.is_some() && column.status != Status::Basic;
+            ones.extend((is_spare && column.fixing == Some(true)).then_some(column.variable));
+            !is_spare && !is_among(leaving, &column.variable)
+        });
+        if !ones.is_empty() {
+            Arc::make_mut(&mut self.ones).extend(ones);
         }
-        let cost = |&column| self.model.cost(column) as f64 * self.formulation.cost_scale;
-        let mut costs: Vec<f64> = self.formulation.columns().iter().map(cost).collect();
-        let mut upper_bounds = vec![1.0; costs.len()];
-        if costs.is_empty() {
-            // HiGHS calls a program without columns neither solved nor infeasible.
-            (costs, upper_bounds) = (vec![0.0], vec![0.0]);
+        if !entering.is_empty() || !leaving.is_empty() {
+            self.columns.extend(entering.iter().copied().map(Column::new));
+            let (outside, mut entering) =
+                (Arc::make_mut(&mut self.outside), entering.iter().peekable());
+            outside.retain(|edge| entering.next_if_eq(&edge).is_none());
+            outside.extend(leaving);
+            // A stable sort merges the two sorted runs in one pass.
+            outside.sort();
         }
-        Program { costs, upper_bounds, rows, basis: self.basis.clone() }
+        self.forget_rows();
     }
 
-    /// Duals that may prove the LP infeasible by Farkas' lemma, from minimising the rows' violations.
-    pub fn farkas_duals(&mut self) -> Solved<Vec<f64>> {
-        // Any of the cuts may be to blame.
-        self.cuts.iter_mut().for_each(|row| row.age = 0);
-        self.rebuild(&[]);
-        let mut program = self.program();
-        program.costs.fill(0.0);
-        for row in &mut program.rows {
-            for factor in [1.0, -1.0].into_iter().take(1 + usize::from(row.is_equation)) {
-                row.terms.push((program.costs.len(), factor));
-                program.costs.push(1.0);
-                program.upper_bounds.push(f64::INFINITY);
-            }
-        }
-        if let Some(basis) = &mut program.basis {
-            basis.columns.resize(program.costs.len(), BasisStatus::AtLower);
-        }
-        let mut simplex = self.context.backend.solve(program, &self.context.limits)?;
-        self.context.charge(self.pass_work() * (75 + simplex.take_pivots()));
-        Ok(simplex.duals().to_vec())
-    }
-
-    /// Fixes to 0 the edges of the nodes that are fixed to 0, and says which nodes those are.
-    pub fn fix_edges_of_skipped_nodes(&mut self) -> Vec<bool> {
+    /// Fixes to 0 the edges of the nodes that are fixed to 0, and rules out those outside.
+    pub fn fix_edges_of_skipped_nodes(&mut self) {
         let mut is_skipped = vec![false; self.model.size()];
-        for (variable, &fixing) in self.formulation.columns().iter().zip(&self.fixings) {
-            is_skipped[variable.ends().0] |= variable.is_node() && fixing == Some(false);
+        for Column { variable, fixing, .. } in &self.columns {
+            is_skipped[variable.ends().0] |= variable.is_node() && *fixing == Some(false);
         }
         let is_dead = |edge: &Variable| is_skipped[edge.ends().0] || is_skipped[edge.ends().1];
-        for (variable, fixing) in self.formulation.columns().iter().zip(&mut self.fixings) {
-            if is_dead(variable) {
-                fixing.get_or_insert(false);
-            }
+        for column in self.columns.iter_mut().filter(|column| is_dead(&column.variable)) {
+            column.fixing.get_or_insert(false);
         }
-        is_skipped
+        if is_skipped.contains(&true) && self.outside.iter().any(is_dead) {
+            Arc::make_mut(&mut self.outside).retain(|edge| !is_dead(edge));
+        }
     }
-}
-
-fn breaks(fixing: Option<bool>, value: f64) -> bool {
-    fixing.is_some_and(|fixed| (value - f64::from(fixed)).abs() > INTEGRAL)
 }

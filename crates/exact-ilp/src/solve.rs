@@ -2,40 +2,43 @@
 
 use std::time::Duration;
 
-use tour_model::{BudgetForm, Limits, Outcome};
+use tour_model::{Limits, Outcome};
 
 use crate::context::Context;
+use crate::form::{Form, short_cycles};
 use crate::incumbent::Incumbent;
 use crate::model::Model;
-use crate::separation::Separator;
+use crate::presolve::Presolved;
+use crate::separation::Pool;
 use crate::tree::Tree;
 use crate::{BranchAndCut, MAX_NODES};
 
-/// The best cycle, and a bound on the model's cost.
-pub(crate) fn solve(model: Model<'_>, request: BranchAndCut<'_>, limits: &Limits) -> Outcome<i64> {
+/// The best cycle, and a bound on the form's cost.
+pub(crate) fn solve(form: Form<'_>, request: BranchAndCut<'_>, limits: &Limits) -> Outcome<i64> {
     let BranchAndCut { backend, start, repair, work: allowance, tuning } = request;
-    let limits = limits.reserving(last_round(model.size()));
+    let limits = limits.reserving(last_round(form.size()));
     let context = &Context { backend, tuning, limits, allowance, ..Context::default() };
-    let mut incumbent = Incumbent::new(model, repair, &context.limits);
-    start.into_iter().chain(model.short_cycles()).for_each(|cycle| incumbent.offer(&cycle));
+    let mut incumbent = Incumbent::new(form, repair, &context.limits);
+    start.into_iter().for_each(|cycle| incumbent.offer(&cycle));
+    if form.size() > MAX_NODES {
+        return incumbent.outcome(Some(form.cost_range().0));
+    }
+    let presolved = Presolved::new(form, &context.limits);
+    let model = Model::new(&presolved);
+    for cycle in short_cycles(model.depot(), model.size()) {
+        incumbent.offer(&presolved.expand(&cycle));
+    }
 
-    let mut separator = Separator::default();
+    let mut pool = Pool::default();
     let mut tree = Tree::new(model, &incumbent, context);
     let mut quota_search = QuotaSearch::default();
     while !context.is_spent() {
-        let (work, near_ties) = (context.work.get(), separator.near_ties);
-        if !tree.step(&mut separator, &mut incumbent) {
+        let (work, near_ties) = (context.work(), tree.near_ties);
+        if !tree.step(&mut pool, &mut incumbent) {
             break;
         }
-        if let Model::Budget(form) = model
-            && separator.near_ties > near_ties.max(context.tuning.near_ties)
-            && quota_search.proves(
-                form,
-                context.work.get() - work,
-                &mut separator,
-                &mut incumbent,
-                context,
-            )
+        if tree.near_ties > near_ties.max(context.tuning.near_ties)
+            && quota_search.proves(model, context.work() - work, &mut pool, &mut incumbent, context)
         {
             return incumbent.outcome(Some(i64::MAX));
         }
@@ -59,22 +62,23 @@ impl<'a> QuotaSearch<'a> {
     /// Goes on for a multiple of the work that near ties took, and says whether the incumbent is optimal.
     fn proves(
         &mut self,
-        form: &'a BudgetForm,
+        model: Model<'a>,
         work: u64,
-        separator: &mut Separator,
+        pool: &mut Pool,
         incumbent: &mut Incumbent<'_>,
         context: &'a Context,
     ) -> bool {
         self.credit += 4 * work as i64;
         while self.credit > 0 && !context.is_spent() {
-            let (quota, work) = (-incumbent.cutoff(), context.work.get());
+            let (quota, work) = (-incumbent.cutoff(), context.work());
+            let model = Model { quota: Some(quota), ..model };
             self.tree.take_if(|(old, _)| *old != quota);
-            let root = || (quota, Tree::new(Model::Quota(form, quota), incumbent, context));
-            let (_, tree) = self.tree.get_or_insert_with(root);
-            if !tree.step(separator, incumbent) {
-                return tree.bound() > form.budget().0;
+            let (_, tree) =
+                self.tree.get_or_insert_with(|| (quota, Tree::new(model, incumbent, context)));
+            if !tree.step(pool, incumbent) {
+                return tree.bound() > model.cost_range().1;
             }
-            self.credit -= (context.work.get() - work) as i64;
+            self.credit -= (context.work() - work) as i64;
         }
         false
     }
@@ -82,5 +86,5 @@ impl<'a> QuotaSearch<'a> {
 
 /// About what a pass over the edges and a round of cuts take. Neither is cut short by a deadline.
 fn last_round(size: usize) -> Duration {
-    Duration::from_nanos((8 * size.min(MAX_NODES).pow(2) + 200_000 * size.min(400)) as u64)
+    Duration::from_nanos((8 * size.min(MAX_NODES).pow(2) + 100_000 * size.min(400)) as u64)
 }

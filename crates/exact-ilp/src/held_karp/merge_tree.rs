@@ -7,7 +7,7 @@
 //! project's own.
 
 use super::spanning_tree::{Arc, Instance, Potentials};
-use crate::model::Model;
+use crate::form::Form;
 use crate::union_find::UnionFind;
 
 /// The low bits of a sort key, which hold the arc's index.
@@ -98,14 +98,14 @@ impl MergeTree {
         (costs.clone().sum::<f64>() / costs.count() as f64).max(1.0)
     }
 
-    /// An upper bound on minus the model's cost, if the tree is minimal in the complete graph.
+    /// An upper bound on minus the form's cost, if the tree is minimal in the complete graph.
     /// With a budget, it first finds the best multiplier by bisection.
     pub fn safe_bound(&mut self, instance: &Instance<'_>, potentials: &Potentials) -> Option<f64> {
         let lengths =
             potentials.0.iter().flatten().chain(self.merges.iter().map(|merge| &merge.cost));
         let lengths: f64 = lengths.map(|length| length.abs()).sum();
-        let (prizes, budget) = match instance.model {
-            Model::Budget(form) => (-instance.model.cost_range().0 as f64, form.budget().0 as f64),
+        let (prizes, budget) = match instance.form {
+            Form::Budget(form) => (-instance.form.cost_range().0 as f64, form.budget().0 as f64),
             _ => return Some(self.solve(instance, potentials)?.value + MARGIN * lengths),
         };
         let (mut bound, mut range) = (f64::INFINITY, 10.0);
@@ -132,13 +132,13 @@ impl MergeTree {
         cluster_step: f64,
     ) -> Option<Vec<[f64; 2]>> {
         let Solution { mut excess, length, .. } = self.solve(instance, potentials)?;
-        if let Some(budget) = instance.model.capacity() {
+        if let Some(budget) = instance.form.budget() {
             let factor = if (length > budget as f64) == (self.change > 0.0) { 1.2 } else { -0.5 };
             self.change =
                 (self.change * factor).abs().clamp(0.002, 0.3).copysign(self.change * factor);
             self.multiplier *= libm::exp(self.change);
         }
-        if instance.model.graph().is_symmetric() {
+        if instance.form.graph().is_symmetric() {
             excess.iter_mut().for_each(|both| *both = [both[0] + both[1]; 2]);
         }
         let size = excess.len();
@@ -163,7 +163,7 @@ impl MergeTree {
 
     /// The dynamic programme; `None` if no arcs join the required stops.
     fn solve(&self, instance: &Instance<'_>, potentials: &Potentials) -> Option<Solution> {
-        let (model, size, multiplier) = (instance.model, instance.nodes.len(), self.multiplier);
+        let (form, size, multiplier) = (instance.form, instance.nodes.len(), self.multiplier);
         let clusters = self.clusters(instance, potentials);
         let roots = (0..clusters.len()).filter(|&at| !clusters[at].is_merged);
         let rank = |at: usize| (clusters[at].is_required, clusters[at].path.0);
@@ -172,7 +172,7 @@ impl MergeTree {
             return None;
         }
 
-        let hub = model.graph().hub();
+        let hub = form.graph().hub();
         let value = if hub.is_some() { clusters[root].path.0 } else { clusters[root].cycle.0 };
         let mut solution = Solution { value, length: 0.0, excess: vec![[0.0; 2]; size] };
         let mut stack = vec![(root, hub.is_none())];
@@ -198,7 +198,7 @@ impl MergeTree {
         // An open route has an arc from the hub to its start, and one from its end to the hub.
         for (end, side) in instance.ends.into_iter().zip([1, 0]).filter(|_| hub.is_some()) {
             let cost = |at: usize| {
-                model.graph().weight(hub.unwrap_or(0), instance.nodes[at]).0 as f64
+                form.graph().weight(hub.unwrap_or(0), instance.nodes[at]).0 as f64
                     + potentials.0[at][side]
             };
             let end = end.or_else(|| (0..size).min_by(|&a, &b| cost(a).total_cmp(&cost(b))))?;
@@ -212,14 +212,14 @@ impl MergeTree {
     /// The best values of all clusters, from the stops up. A value is prize less priced length.
     fn clusters(&self, instance: &Instance<'_>, potentials: &Potentials) -> Vec<Cluster> {
         let stop = |(at, &node): (usize, &usize)| {
-            let prize = instance.model.prize(node) as f64;
+            let prize = instance.form.prize(node) as f64;
             Cluster {
                 path: (
                     prize + self.multiplier * (potentials.0[at][0] + potentials.0[at][1]),
                     [true; 2],
                 ),
                 cycle: (prize, false),
-                is_required: instance.model.requires(node),
+                is_required: instance.form.requires(node),
                 is_merged: false,
             }
         };

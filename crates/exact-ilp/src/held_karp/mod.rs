@@ -11,7 +11,7 @@ use std::time::Instant;
 use tour_model::solver::{Graph, KdTree, Neighbours, Reach};
 use tour_model::{BudgetForm, Distance, Limits, Prize, TourForm};
 
-use crate::model::Model;
+use crate::form::Form;
 use merge_tree::{INDEX_BITS, MergeTree};
 use spanning_tree::{Instance, Potentials};
 
@@ -50,7 +50,7 @@ impl HeldKarp {
     /// A length that no cycle is below; `None` if a limit cuts in at once, or there is no cycle.
     pub fn tour(&self, form: &TourForm, limits: &Limits) -> Option<Distance> {
         let nodes = (0..form.graph().size()).collect();
-        let most = self.ascend(Model::Tour(form), nodes, [form.start(), form.end()], limits)?;
+        let most = self.ascend(Form::Tour(form), nodes, [form.start(), form.end()], limits)?;
         Some(Distance((-most).ceil().max(0.0) as i64))
     }
 
@@ -60,19 +60,19 @@ impl HeldKarp {
         let is_kept = |&node: &usize| reach.has_node(node) || !reach.is_proved();
         let nodes: Vec<usize> = (0..form.graph().size()).filter(is_kept).collect();
         let all = form.cycle_prize(&nodes);
-        let most = self.ascend(Model::Budget(form), nodes, [form.start(), form.end()], limits)?;
+        let most = self.ascend(Form::Budget(form), nodes, [form.start(), form.end()], limits)?;
         Some(Prize(most.max(0.0) as i64).min(all))
     }
 
-    /// An upper bound on minus the model's cost.
+    /// An upper bound on minus the form's cost.
     fn ascend(
         &self,
-        model: Model<'_>,
+        form: Form<'_>,
         mut nodes: Vec<usize>,
         ends: [Option<usize>; 2],
         limits: &Limits,
     ) -> Option<f64> {
-        let (graph, began) = (model.graph(), Instant::now());
+        let (graph, began) = (form.graph(), Instant::now());
         nodes.retain(|&node| Some(node) != graph.hub());
         if nodes.is_empty() || limits.is_reached() {
             return None;
@@ -82,7 +82,7 @@ impl HeldKarp {
             nodes = KdTree::new(nodes.iter().map(|&node| (node, all[node]))).order().collect();
             positions = Some(nodes.iter().map(|&node| all[node]).collect());
         }
-        let mut instance = Instance::new(model, nodes, positions, ends)?;
+        let mut instance = Instance::new(form, nodes, positions, ends)?;
         let mut scales = self.add_neighbours(graph, &mut instance, limits)?;
         let mut potentials = Potentials::initial(&instance);
         let (mut tree, mut directions) = (MergeTree::default(), vec![[0.0; 2]; scales.len()]);

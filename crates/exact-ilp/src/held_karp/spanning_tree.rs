@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use tour_model::{Limits, Point};
 
-use crate::model::Model;
+use crate::form::Form;
 use crate::union_find::UnionFind;
 
 const LEAF_SIZE: usize = 8;
@@ -18,7 +18,7 @@ pub(super) struct Potentials(pub Vec<[f64; 2]>);
 impl Potentials {
     /// Those that cancel the service times.
     pub fn initial(instance: &Instance<'_>) -> Self {
-        let cancel = |&node: &usize| [-instance.model.graph().service(node).0 as f64; 2];
+        let cancel = |&node: &usize| [-instance.form.graph().service(node).0 as f64; 2];
         Self(instance.nodes.iter().map(cancel).collect())
     }
 
@@ -36,8 +36,8 @@ pub(super) struct Arc {
 
 /// The stops that a route might visit, numbered so that near ones are near in memory.
 pub(super) struct Instance<'a> {
-    pub model: Model<'a>,
-    /// Each one's node in the model.
+    pub form: Form<'a>,
+    /// Each one's node in the form.
     pub nodes: Vec<usize>,
     numbers: Vec<Option<usize>>,
     positions: Option<Vec<Point>>,
@@ -49,22 +49,22 @@ pub(super) struct Instance<'a> {
 impl<'a> Instance<'a> {
     /// `None` if the nodes lack a required one.
     pub fn new(
-        model: Model<'a>,
+        form: Form<'a>,
         nodes: Vec<usize>,
         positions: Option<Vec<Point>>,
         ends: [Option<usize>; 2],
     ) -> Option<Self> {
-        let mut numbers = vec![None; model.size()];
+        let mut numbers = vec![None; form.size()];
         nodes.iter().enumerate().for_each(|(number, &node)| numbers[node] = Some(number));
         let is_missing = |node: usize| {
-            numbers[node].is_none() && model.requires(node) && Some(node) != model.graph().hub()
+            numbers[node].is_none() && form.requires(node) && Some(node) != form.graph().hub()
         };
         let ends = ends.map(|end| numbers[end?]);
-        let is_whole = !(0..model.size()).any(is_missing);
-        is_whole.then_some(Self { model, nodes, numbers, positions, ends, arcs: Vec::new() })
+        let is_whole = !(0..form.size()).any(is_missing);
+        is_whole.then_some(Self { form, nodes, numbers, positions, ends, arcs: Vec::new() })
     }
 
-    /// Adds an arc between two of the model's nodes, if both are here.
+    /// Adds an arc between two of the form's nodes, if both are here.
     pub fn add_arc(&mut self, from: usize, to: usize) {
         if let (Some(from), Some(to)) = (self.numbers[from], self.numbers[to]) {
             self.arcs.extend(self.arc(from, to));
@@ -73,7 +73,7 @@ impl<'a> Instance<'a> {
 
     #[inline]
     fn arc(&self, from: usize, to: usize) -> Option<Arc> {
-        let graph = self.model.graph();
+        let graph = self.form.graph();
         let weight = graph.weight(self.nodes[from], self.nodes[to]);
         let (from, to) = if graph.is_symmetric() && to < from { (to, from) } else { (from, to) };
         (weight < graph.forbidden()).then_some(Arc {
@@ -103,7 +103,7 @@ impl<'a> Instance<'a> {
             let mut next = (0, f64::INFINITY);
             for (at, (node, cheapest)) in outside.iter_mut().enumerate() {
                 cheapest.offer(self.arc(last, *node), potentials);
-                if !self.model.graph().is_symmetric() {
+                if !self.form.graph().is_symmetric() {
                     cheapest.offer(self.arc(*node, last), potentials);
                 }
                 next = if cheapest.cost < next.1 { (at, cheapest.cost) } else { next };
@@ -121,7 +121,7 @@ impl<'a> Instance<'a> {
         potentials: &Potentials,
         limits: &Limits,
     ) -> Option<Vec<Arc>> {
-        let (graph, size) = (self.model.graph(), self.nodes.len());
+        let (graph, size) = (self.form.graph(), self.nodes.len());
         let offset = |at: usize| potentials.0[at][0] + graph.service(self.nodes[at]).0 as f64;
         let (mut sets, mut tree) = (UnionFind::new(size), Vec::new());
         let cells = vec![Cell::default(); 2 * size.div_ceil(LEAF_SIZE).next_power_of_two()];
@@ -221,7 +221,7 @@ impl Search<'_> {
     #[inline]
     fn least_cost(&self, node: usize, cell: usize) -> f64 {
         let (point, cell, graph) =
-            (&self.points[node], &self.cells[cell], self.instance.model.graph());
+            (&self.points[node], &self.cells[cell], self.instance.form.graph());
         if cell.component == point.component {
             return f64::INFINITY;
         }

@@ -1,5 +1,9 @@
-//! The interface to the LP solvers.
+//! The interface to the LP solvers: a program and a basis in, a solution and a basis out.
+//!
+//! Rows and columns come and go between two solves, and the basis carries over, so a subproblem
+//! holds no state of a solver and may resume on any thread.
 
+mod feasible;
 #[cfg(feature = "highs")]
 mod highs;
 mod microlp;
@@ -8,13 +12,13 @@ use good_lp::variable::UnsolvedProblem;
 use good_lp::{Constraint, SolverModel};
 use tour_model::Limits;
 
-/// The library that solves the linear programs.
+/// The libraries that solve the linear and integer programs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// microlp, which is written in Rust.
+    /// Those written in Rust: feasible for branch-and-cut, and microlp for the MTZ model.
     #[default]
-    Microlp,
+    Rust,
     /// HiGHS.
     #[cfg(feature = "highs")]
     Highs,
@@ -23,26 +27,30 @@ pub enum Backend {
 impl Backend {
     /// The back ends of this build, the default first.
     pub const ALL: &[Self] = &[
-        Self::Microlp,
+        Self::Rust,
         #[cfg(feature = "highs")]
         Self::Highs,
     ];
 
-    /// The name that selects it.
+    /// The name of the library that solves the LPs of branch-and-cut.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Microlp => "microlp",
+            Self::Rust => "feasible",
             #[cfg(feature = "highs")]
             Self::Highs => "highs",
         }
     }
 
-    /// Solves a program, from its basis if the library can take one.
-    pub(crate) fn solve(self, program: Program, limits: &Limits) -> Solved<Box<dyn Simplex>> {
+    /// The name of the library that solves the MTZ model.
+    pub fn mtz_name(self) -> &'static str {
+        if self == Self::Rust { "microlp" } else { self.name() }
+    }
+
+    pub(crate) fn solve(self, program: &Program<'_>, limits: &Limits) -> Solved<Solution> {
         match self {
-            Self::Microlp => Ok(Box::new(microlp::Microlp::new(&program, limits)?)),
+            Self::Rust => feasible::solve(program, limits),
             #[cfg(feature = "highs")]
-            Self::Highs => Ok(Box::new(highs::Highs::new(&program, limits)?)),
+            Self::Highs => highs::solve(program, limits),
         }
     }
 
@@ -55,7 +63,7 @@ impl Backend {
         limits: &Limits,
     ) -> Solved<(Vec<f64>, bool)> {
         match self {
-            Self::Microlp => microlp::solve_integer(
+            Self::Rust => microlp::solve_integer(
                 good_lp::microlp(problem).with_all(constraints).as_inner(),
                 limits,
             ),
@@ -65,11 +73,6 @@ impl Backend {
                 highs::solve_integer(model.map_err(|_| Failure::Unsolved)?, limits)
             }
         }
-    }
-
-    /// Whether a changed program starts from the basis of the last, and so is cheap to solve.
-    pub(crate) fn restarts_warm(self) -> bool {
-        self != Self::Microlp
     }
 }
 
@@ -83,16 +86,31 @@ pub(crate) enum Failure {
 
 pub(crate) type Solved<T = ()> = Result<T, Failure>;
 
-/// Minimise the cost of columns that are at least 0.
-#[derive(Default)]
-pub(crate) struct Program {
-    pub costs: Vec<f64>,
-    pub upper_bounds: Vec<f64>,
-    pub rows: Vec<Row>,
-    pub basis: Option<Basis>,
+/// Minimise the cost of the columns, starting from the basis that their statuses and the rows' give.
+pub(crate) struct Program<'a> {
+    pub columns: Vec<Column>,
+    pub rows: Vec<(&'a Row, Status)>,
+}
+
+impl Program<'_> {
+    pub fn nonzeros(&self) -> usize {
+        self.rows.iter().map(|(row, _)| row.terms.len()).sum()
+    }
+
+    /// Far more pivots than a program of this size needs, unless the method is cycling.
+    fn most_pivots(&self) -> usize {
+        10_000 + 50 * self.rows.len()
+    }
+}
+
+pub(crate) struct Column {
+    pub cost: f64,
+    pub bounds: (f64, f64),
+    pub status: Status,
 }
 
 /// A sum of columns that is at least, or exactly, `rhs`.
+#[derive(Clone)]
 pub(crate) struct Row {
     pub terms: Vec<(usize, f64)>,
     pub rhs: f64,
@@ -100,52 +118,23 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    pub fn violation(&self, values: &[f64]) -> f64 {
-        self.rhs - self.terms.iter().map(|&(column, factor)| factor * values[column]).sum::<f64>()
+    fn bounds(&self) -> (f64, f64) {
+        (self.rhs, if self.is_equation { self.rhs } else { f64::INFINITY })
     }
 }
 
-/// The status of each column and row in a simplex basis.
-#[derive(Clone, Default)]
-pub(crate) struct Basis {
-    pub columns: Vec<BasisStatus>,
-    pub rows: Vec<BasisStatus>,
-}
-
+/// The place of a column or a row in a simplex basis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BasisStatus {
+pub(crate) enum Status {
     AtLower,
     Basic,
-    #[cfg_attr(not(feature = "highs"), expect(dead_code, reason = "microlp shows no basis"))]
     AtUpper,
 }
 
-/// A solved program that can be edited. After a failure it is of no more use.
-///
-/// A library may solve again after each edit, or wait for [`reoptimise`](Self::reoptimise).
-pub(crate) trait Simplex {
-    fn add_row(&mut self, row: &Row) -> Solved;
-
-    fn fix(&mut self, column: usize, value: f64) -> Solved;
-
-    /// Brings the solution up to date with the edits.
-    fn reoptimise(&mut self) -> Solved;
-
-    /// Estimates the objective with a column fixed, and leaves the solution as it is.
-    fn strong_branch(&mut self, column: usize, value: f64) -> Solved<f64>;
-
-    fn objective(&self) -> f64;
-
-    fn values(&self) -> &[f64];
-
-    fn duals(&self) -> &[f64];
-
-    /// A copy, if that is how this library resumes from a solution.
-    fn fork(&self) -> Option<Box<dyn Simplex>>;
-
-    /// The basis, if that is how this library resumes from a solution.
-    fn basis(&self) -> Option<Basis>;
-
-    /// The pivots made since the last call.
-    fn take_pivots(&mut self) -> u64;
+pub(crate) struct Solution {
+    /// The value of each column.
+    pub columns: Vec<(f64, Status)>,
+    /// The dual of each row.
+    pub rows: Vec<(f64, Status)>,
+    pub pivots: usize,
 }

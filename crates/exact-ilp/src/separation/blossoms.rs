@@ -3,13 +3,13 @@
 //! Each edge across a handle's border is either a tooth, at a cost of `1 - x`, or not, at a cost
 //! of `x`. With an odd number of teeth, a total cost below 1 is a violated cut.
 
-use super::comb::Comb;
 use super::flow::Network;
 use super::support::Support;
+use crate::cut::Cut;
 use crate::union_find::UnionFind;
 
-/// The blossoms whose cost is below `limit`.
-pub(super) fn blossoms(graph: &Support, limit: f64) -> Vec<Comb> {
+/// The blossoms whose cost is below `limit`, as combs on `size` nodes.
+pub(super) fn blossoms(graph: &Support, size: usize, limit: f64) -> Vec<Cut> {
     let weighted = |(from, to, value): (usize, usize, f64)| {
         (from, to, value.min(tooth_cost(graph, from, to, value)).max(0.0))
     };
@@ -31,7 +31,7 @@ pub(super) fn blossoms(graph: &Support, limit: f64) -> Vec<Comb> {
 
     let mut combs = Vec::new();
     for (groups, edges) in components.into_iter().filter(|(groups, _)| groups.len() >= 3) {
-        let tree = Network::new(groups.len(), edges.into_iter()).cut_tree();
+        let tree = Network::new(groups.len(), edges.into_iter()).cut_tree(1.0);
         let mut children = vec![Vec::new(); groups.len()];
         (1..groups.len()).for_each(|place| children[tree[place].0].push(place));
         for top in (0..groups.len()).filter(|&top| top == 0 || tree[top].1 < limit) {
@@ -40,7 +40,7 @@ pub(super) fn blossoms(graph: &Support, limit: f64) -> Vec<Comb> {
                 handle.push(groups[place]);
                 stack.extend(&children[place]);
             }
-            combs.extend(best_teeth(graph, &handle, limit));
+            combs.extend(best_teeth(graph, &handle, size, limit));
         }
     }
     combs
@@ -52,7 +52,7 @@ fn tooth_cost(graph: &Support, from: usize, to: usize, value: f64) -> f64 {
     1.0 - value + excess(from) + excess(to)
 }
 
-fn best_teeth(graph: &Support, handle: &[usize], limit: f64) -> Option<Comb> {
+fn best_teeth(graph: &Support, handle: &[usize], size: usize, limit: f64) -> Option<Cut> {
     let mut is_inside = vec![false; graph.size()];
     handle.iter().for_each(|&group| is_inside[group] = true);
     let (mut teeth, mut cost, mut cheapest_flip) = (Vec::new(), 0.0, (f64::INFINITY, (0, 0)));
@@ -91,6 +91,6 @@ fn best_teeth(graph: &Support, handle: &[usize], limit: f64) -> Option<Comb> {
         }
     }
     let handle = graph.nodes((0..graph.size()).filter(|&group| is_inside[group]));
-    let teeth = teeth.into_iter().map(|(from, to)| graph.nodes([from, to]));
-    (teeth.len() >= 3).then(|| Comb { handle, teeth: teeth.collect() })
+    let teeth: Vec<_> = teeth.into_iter().map(|(from, to)| [vec![from], vec![to]]).collect();
+    (teeth.len() >= 3).then(|| graph.comb(handle, teeth.iter(), size))
 }

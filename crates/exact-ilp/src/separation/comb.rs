@@ -2,16 +2,10 @@
 //! Applegate, Bixby, Chvátal and Cook (2006).
 
 use super::support::Support;
-use crate::cut::{Cut, NodeSet, VIOLATED};
+use crate::cut::{Cut, NodeSet};
 
 /// The moves in a row that may fail to improve on the best comb.
 const PATIENCE: usize = 12;
-
-/// A handle, and an odd number of disjoint teeth, at least three.
-pub(super) struct Comb {
-    pub handle: NodeSet,
-    pub teeth: Vec<NodeSet>,
-}
 
 /// Where a node lies.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,12 +32,13 @@ struct Tightening<'a> {
     parts: Vec<[Vec<usize>; 2]>,
 }
 
-/// The most violated comb that local search finds from this one, if it is violated at all.
-pub(super) fn tightened(support: &Support, handle: &[u16], teeth: &[NodeSet]) -> Option<Cut> {
-    let mut comb = Tightening::new(support, handle, teeth)?;
+/// The most violated comb that local search finds from this one.
+pub(super) fn tightened(support: &Support, comb: &Cut) -> Option<Cut> {
+    let mut comb = Tightening::new(support, &comb.sets[0], &comb.sets[1..])?;
     comb.improve();
-    let cut = comb.cut();
-    (support.violation(&cut) > VIOLATED).then_some(cut)
+    let size = support.size();
+    let handle = support.nodes((0..size).filter(|&node| comb.places[node].in_handle));
+    Some(support.comb(handle, comb.parts.iter(), size))
 }
 
 impl<'a> Tightening<'a> {
@@ -141,13 +136,5 @@ impl<'a> Tightening<'a> {
         if let Some(tooth) = place.tooth {
             self.parts[tooth][usize::from(place.in_handle)].push(node);
         }
-    }
-
-    fn cut(&self) -> Cut {
-        let size = self.places.len();
-        let handle = self.support.nodes((0..size).filter(|&node| self.places[node].in_handle));
-        let teeth = self.parts.iter().map(|tooth| self.support.nodes(tooth.concat())).collect();
-        let anchors = self.parts.iter().flatten().filter_map(|part| self.anchor(part.iter()));
-        Cut::comb(handle, teeth, anchors.map(|node| node as u16).collect(), size)
     }
 }

@@ -81,12 +81,13 @@ impl Network {
     }
 
     /// A Gomory-Hu tree rooted at node 0, by the method of Gusfield (1990): each node's parent, and the weight of
-    /// the lightest cut between the two, whose one side is the node's subtree.
-    pub fn cut_tree(&mut self) -> Vec<(usize, f64)> {
+    /// the lightest cut between the two, whose one side is the node's subtree. Nodes
+    /// that no cut below `enough` parts stay together.
+    pub fn cut_tree(&mut self, enough: f64) -> Vec<(usize, f64)> {
         let mut tree = vec![(0, f64::INFINITY); self.arcs.len()];
         for source in 1..tree.len() {
             let sink = tree[source].0;
-            let Some((weight, side)) = self.cut(source, |node| node == sink, f64::INFINITY) else {
+            let Some((weight, side)) = self.cut(source, |node| node == sink, enough) else {
                 continue;
             };
             for &node in side {

@@ -3,120 +3,157 @@
 mod blossoms;
 mod budget;
 mod comb;
+mod domino_parity;
+mod dominoes;
 mod flow;
+mod planar;
+mod pool;
+mod stars;
 mod subtours;
 mod support;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
-use tour_model::solver::derive_seed;
+use rayon::prelude::*;
 
 use crate::context::Context;
-use crate::cut::{Cut, NodeSet, VIOLATED};
+use crate::cut::{Cut, VIOLATED};
 use crate::model::{Model, Variable};
 use crate::rounding;
-use support::Support;
+use crate::subproblem::Shared;
+pub(crate) use pool::Pool;
+pub(crate) use support::Support;
 
-/// Finds cuts, and pools the combs for other subproblems, since they are the hardest to find.
-#[derive(Default)]
-pub(crate) struct Separator {
-    /// Each comb with the last round in which it was violated.
-    pool: BTreeMap<Rc<Cut>, u64>,
-    round: u64,
-    /// How many solutions were all but a better route, which was just over the budget.
-    pub near_ties: usize,
+/// The fewest combs that are worth a task of their own.
+const TASK_COMBS: usize = 8;
+
+/// One round of separation.
+pub(crate) struct Separator<'s> {
+    pub model: Model<'s>,
+    pub solution: &'s [(Variable, f64)],
+    pub support: &'s Support,
+    /// The support on vertices, which differs if the graph is asymmetric.
+    pub vertices: &'s Support,
+    /// The cuts that hold the LP up.
+    pub binding: &'s [Arc<Cut>],
+    pub shared: &'s Shared<'s>,
+    pub context: &'s Context,
+    /// Seeds the choices that are made at random.
+    pub round: usize,
+    /// Whether the last round gained so little that combs should not wait for the subtours to go.
+    pub is_stalled: bool,
 }
 
-impl Separator {
-    /// Violated cuts that hold for the cycles within the incumbent's `cutoff`.
-    pub fn separate(
-        &mut self,
-        model: Model<'_>,
-        solution: &[(Variable, f64)],
-        cutoff: i64,
-        context: &Context,
-    ) -> Vec<Rc<Cut>> {
-        self.round += 1;
-        let support = Support::new(model, solution);
-        let mut cuts = subtours::subtour_cuts(model, &support);
-        cuts.extend(subtours::logical_cuts(model, &support));
-        if let Model::Budget(form) | Model::Quota(form, _) = model {
-            cuts.extend(budget::connectivity_cuts(form, &support, -cutoff));
-            cuts.extend(budget::edge_cover_cut(form, &support));
-            let cycle = rounding::sequence(model, solution, 0.5);
-            cuts.extend(budget::cycle_cover_cut(form, &cycle));
-            self.near_ties += usize::from(budget::is_near_tie(form, solution, &cycle, -cutoff));
+pub(crate) struct Separated {
+    pub cuts: Vec<Arc<Cut>>,
+    /// Whether the solution has so many subtours that no comb was sought.
+    pub has_subtours: bool,
+    /// Whether it is all but a better route, which is just over the budget.
+    pub is_near_tie: bool,
+}
+
+impl Separator<'_> {
+    /// Violated cuts that hold for the cycles that beat the incumbent.
+    pub fn separate(&self) -> Separated {
+        let Self { model, support, .. } = *self;
+        self.context.charge(600 * model.size());
+        let mut cuts = subtours::subtour_cuts(model, support);
+        let mut is_near_tie = false;
+        if model.budget().is_some() {
+            let (cycle, wanted) =
+                (rounding::sequence(model, self.solution, 0.5), -self.shared.cutoff);
+            cuts.extend(subtours::cluster_cuts(support, self.shared.clusters));
+            cuts.extend(subtours::logical_cuts(model, support));
+            cuts.extend(budget::connectivity_cuts(model, support, wanted));
+            cuts.extend(budget::edge_cover_cut(model, support));
+            cuts.extend(budget::cycle_cover_cut(model, &cycle));
+            is_near_tie = budget::is_near_tie(model, self.solution, &cycle, wanted);
+        } else if !cuts.is_empty() && self.shared.best.len() == model.size() {
+            cuts.extend(subtours::segment_cuts(support, self.shared.best));
         }
-        context.charge(2000 * model.size() as u64);
 
         // Combs wait until the solution is nearly free of subtours.
-        let violations = cuts.iter().map(|cut| support.violation(cut));
-        let has_subtours = violations.filter(|&violation| violation > 0.5).count() >= 2;
-        cuts.retain(|cut| support.violation(cut) > VIOLATED);
-        let mut cuts: BTreeSet<_> = cuts.into_iter().map(Rc::new).collect();
+        let (mut violation, mut deep) = (support.gauge(), 0);
+        cuts.retain(|cut| {
+            let violation = violation(cut) / f64::from(cut.weights[0]);
+            deep += usize::from(violation > 0.5);
+            violation > VIOLATED
+        });
+        let is_split = !model.graph().is_symmetric();
+        let lifted =
+            |cut: Cut| Arc::new(if is_split { cut.on_vertices(model.size()) } else { cut });
+        let mut cuts: Vec<_> = cuts.into_iter().map(lifted).collect();
+        let has_subtours = !self.is_stalled && deep > 1;
         if !has_subtours {
-            // With a budget, shrinking finds too few combs to repay its time.
-            let attempts = if model.capacity().is_some() { 0 } else { context.tuning.shrinking.0 };
-            let combs = self.combs(&support, attempts, context);
-            self.pool.extend(combs.iter().map(|comb| (comb.clone(), self.round)));
-            self.trim_pool(context.tuning.pool_size);
-            cuts.extend(combs);
+            cuts.extend(self.handle_cuts());
         }
-        cuts.into_iter().collect()
+        cuts.sort_unstable();
+        cuts.dedup();
+        Separated { cuts, has_subtours, is_near_tie }
     }
 
-    /// Combs from the pool, from blossoms, and from blossoms in graphs shrunk at random.
-    fn combs(&self, support: &Support, attempts: u64, context: &Context) -> BTreeSet<Rc<Cut>> {
-        let (size, tuning) = (support.size() as u64, &context.tuning);
-        let tighten = |handle: &[u16], teeth: &[NodeSet]| {
-            context.charge(100 * size);
-            comb::tightened(support, handle, teeth).map(Rc::new)
+    /// Cuts with handles: from the pool, from blossoms, from the planar dual, and stars from those.
+    fn handle_cuts(&self) -> Vec<Arc<Cut>> {
+        let Self { model, vertices, context, .. } = *self;
+        let (tuning, size) = (&context.tuning, model.size());
+        let from_pool = || {
+            let near = self.shared.pool.near(vertices, tuning.tightening_slack, context);
+            let (violated, near) = near.split_at(near.partition_point(|rated| rated.0 > VIOLATED));
+            let combs = near.iter().map(|(_, cut)| &***cut).filter(|cut| cut.is_comb());
+            let mut cuts = self.tightened(combs.take(tuning.tightenings).cloned().collect());
+            cuts.extend(violated.iter().map(|&(_, cut)| Arc::clone(cut)));
+            cuts
         };
-        let from_blossoms = |graph: &Support| {
-            context.charge(1000 * size);
-            let blossoms = blossoms::blossoms(graph, 1.0 + tuning.tightening_slack).into_iter();
-            blossoms.filter_map(|comb| tighten(&comb.handle, &comb.teeth))
+        let from_graph = |graph: &Support| {
+            let shrunk = graph.without_paths();
+            let from_blossoms = || {
+                context.charge(2000 * shrunk.size());
+                self.tightened(blossoms::blossoms(
+                    &shrunk,
+                    vertices.size(),
+                    1.0 + tuning.tightening_slack,
+                ))
+            };
+            let from_dominoes = || {
+                let graph = shrunk.without_light_visits(tuning.domino_visit);
+                self.tightened(domino_parity::cuts(&graph, vertices.size(), self.round, context))
+            };
+            <[_; 2]>::from(rayon::join(from_dominoes, from_blossoms)).concat()
         };
-
-        context.charge(3 * size * self.pool.len() as u64);
-        let rated = self.pool.keys().map(|comb| (support.violation(comb), comb));
-        let mut near: Vec<_> =
-            rated.filter(|&(violation, _)| violation > -tuning.tightening_slack).collect();
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (violated, near) = near.split_at(near.partition_point(|rated| rated.0 > VIOLATED));
-        let mut combs: BTreeSet<_> = violated.iter().map(|&(_, comb)| comb.clone()).collect();
-        let near = near.iter().take(tuning.tightenings);
-        combs.extend(near.filter_map(|(_, comb)| tighten(&comb.sets[0], &comb.sets[1..])));
-        combs.extend(from_blossoms(support));
-
-        for attempt in 0..attempts {
-            if combs.len() >= tuning.shrinking.1 || context.is_spent() {
-                break;
-            }
-            let mut graph = None;
-            for level in 0..3 {
-                let finer: &Support = graph.as_ref().unwrap_or(support);
-                let coarser = finer.shrunk(|edge| {
-                    let draw =
-                        derive_seed(self.round, &[attempt, level, edge.0 as u64, edge.1 as u64]);
-                    let share = if attempt.is_multiple_of(2) { 1.0 } else { 0.8 };
-                    finer.is_heavy(edge, share) && !draw.is_multiple_of(4)
-                });
-                combs.extend(from_blossoms(&coarser));
-                graph = Some(coarser);
-            }
-        }
-        combs
+        // With its nodes whole, an asymmetric solution is nearer to planar.
+        let from_nodes = || match model.graph().is_symmetric() {
+            true => Vec::new(),
+            false => from_graph(&vertices.shrunk(|(from, to, _)| to == from + size)),
+        };
+        let ((first, second), (third, fourth)) = rayon::join(
+            || rayon::join(|| from_graph(vertices), from_nodes),
+            || rayon::join(from_pool, || self.stars()),
+        );
+        [first, second, third, fourth].concat()
     }
 
-    fn trim_pool(&mut self, most: usize) {
-        if self.pool.len() > most {
-            let mut rounds: Vec<u64> = self.pool.values().copied().collect();
-            rounds.sort_unstable();
-            self.pool.retain(|_, round| *round > rounds[most / 4]);
+    fn stars(&self) -> Vec<Arc<Cut>> {
+        if self.model.budget().is_some() {
+            return Vec::new();
         }
+        let seeds: Vec<_> = self.binding.iter().filter(|cut| cut.halves.is_empty()).collect();
+        self.context.charge(500 * seeds.iter().map(|cut| cut.len()).sum::<usize>());
+        let seeds = seeds.into_par_iter().with_min_len(TASK_COMBS);
+        self.tightened(seeds.filter_map(|seed| stars::star(self.vertices, seed)).collect())
+    }
+
+    /// Those of some cuts that are violated, once the combs among them have been tightened.
+    fn tightened(&self, cuts: Vec<Cut>) -> Vec<Arc<Cut>> {
+        self.context.charge(30 * self.vertices.size() * cuts.len());
+        let cuts = cuts.into_par_iter().with_min_len(TASK_COMBS).map_init(
+            || self.vertices.gauge(),
+            |violation, cut| {
+                let cut = if cut.is_comb() { comb::tightened(self.vertices, &cut)? } else { cut };
+                (violation(&cut) > VIOLATED).then(|| Arc::new(cut))
+            },
+        );
+        cuts.flatten_iter().collect()
     }
 }

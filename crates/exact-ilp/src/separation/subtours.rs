@@ -4,8 +4,11 @@
 
 use super::flow::Network;
 use super::support::Support;
-use crate::cut::{Cut, VIOLATED};
+use crate::cut::{Cut, NodeSet, VIOLATED};
 use crate::model::Model;
+
+/// A violation that leaves no doubt that a cut is worth its row.
+const CLEAR: f64 = 0.05;
 
 /// The logical constraints: an edge is used no more than either end is visited.
 pub(super) fn logical_cuts(model: Model<'_>, support: &Support) -> impl Iterator<Item = Cut> {
@@ -51,6 +54,63 @@ pub(super) fn subtour_cuts(model: Model<'_>, support: &Support) -> Vec<Cut> {
             cuts.push(crossing(model, graph.nodes(side.iter().copied()), graph.anchors[group].0));
         }
         is_sink[group] = true;
+    }
+    cuts
+}
+
+/// Subtour cuts on clusters. With one anchor the LP would just leave out that node, so each cut is
+/// a sum over many anchors.
+pub(super) fn cluster_cuts(support: &Support, clusters: &[NodeSet]) -> Vec<Cut> {
+    let (mut violation, depot) = (support.gauge(), support.depot as u16);
+    let beyond_depot = clusters.iter().filter(|cluster| cluster.binary_search(&depot).is_err());
+    let cuts = beyond_depot.filter_map(|cluster| {
+        let border = -violation(&Cut::on_sets(vec![cluster.clone()], Vec::new(), 0));
+        let shortfall = |&node: &u16| 2.0 * support.visit(node.into()) - border;
+        // If all of them will do, the LP cannot turn to the others next.
+        let takes_all = cluster.iter().map(shortfall).sum::<f64>() > CLEAR * cluster.len() as f64;
+        let anchors = cluster.iter().filter(|node| takes_all || shortfall(node) > VIOLATED);
+        let anchors: Vec<_> = anchors.copied().collect();
+        (!anchors.is_empty()).then(|| Cut::aggregated(cluster.clone(), anchors, support.size()))
+    });
+    cuts.collect()
+}
+
+/// Violated subtour cuts on segments of a tour: for each start, the lightest (Applegate, Bixby,
+/// Chvátal and Cook 2006). The best tour meets them with equality, so the LP will need them.
+pub(super) fn segment_cuts(support: &Support, tour: &[usize]) -> Vec<Cut> {
+    // No segment gains by ending within a path of full edges, so those paths are blocks.
+    let (mut blocks, mut starts) = (vec![0; tour.len()], vec![0]);
+    for (at, pair) in tour.windows(2).enumerate() {
+        let is_full = |&(other, value): &(usize, f64)| other == pair[1] && value > 1.0 - VIOLATED;
+        if !support.neighbours[pair[0]].iter().any(is_full) {
+            starts.push(at + 1);
+        }
+        blocks[pair[1]] = starts.len() - 1;
+    }
+    let count = starts.len();
+    starts.push(tour.len());
+    let mut later = vec![Vec::new(); count];
+    let mut degrees = vec![0.0; count];
+    for (from, to, value) in support.edges().filter(|edge| blocks[edge.0] != blocks[edge.1]) {
+        let (first, last) = (blocks[from].min(blocks[to]), blocks[from].max(blocks[to]));
+        later[first].push((last, value));
+        degrees[first] += value;
+        degrees[last] += value;
+    }
+    // What each block adds to the border of a segment from `first` that reaches it.
+    let (mut changes, mut cuts) = (degrees, Vec::new());
+    for first in (1..count).rev() {
+        later[first].iter().for_each(|&(last, value)| changes[last] -= 2.0 * value);
+        let (mut border, mut lightest) = (0.0, (2.0 - VIOLATED, None));
+        for (last, change) in changes.iter().enumerate().skip(first) {
+            border += change;
+            if border < lightest.0 - 1e-9 {
+                lightest = (border, Some(last));
+            }
+        }
+        let segment =
+            |last: usize| support.nodes(tour[starts[first]..starts[last + 1]].iter().copied());
+        cuts.extend(lightest.1.map(|last| Cut::crossing(segment(last), None, tour.len())));
     }
     cuts
 }

@@ -1,11 +1,12 @@
 //! The support graph of a fractional solution, without directions, and its shrunk forms.
 
-use crate::cut::{Cut, NodeSet};
+use crate::cut::{Cut, Marks, NodeSet};
 use crate::model::{Model, Variable};
 use crate::union_find::UnionFind;
 
 /// Groups of nodes, joined by the sums of the solution's edges.
-pub(super) struct Support {
+#[derive(Clone)]
+pub(crate) struct Support {
     pub members: Vec<NodeSet>,
     pub neighbours: Vec<Vec<(usize, f64)>>,
     /// The sum of each group's edges.
@@ -39,6 +40,22 @@ impl Support {
             }
         }
         support
+    }
+
+    /// The same solution on the [vertices](Model::vertices) of an asymmetric graph.
+    pub fn on_vertices(&self, model: Model<'_>, solution: &[(Variable, f64)]) -> Self {
+        let mut split = Self::empty(model.vertices(), self.depot);
+        for &(variable, value) in solution {
+            split.connect(variable.ends().0, model.entry(variable.ends().1), value);
+        }
+        for (node, members) in self.members.iter().enumerate() {
+            let entry = model.entry(node);
+            (split.anchors[node].1, split.anchors[entry].1) = (self.visit(node), self.visit(node));
+            split.members[node].clone_from(members);
+            split.members[entry] =
+                members.iter().map(|&at| model.entry(at.into()) as u16).collect();
+        }
+        split
     }
 
     fn empty(size: usize, depot: usize) -> Self {
@@ -113,18 +130,91 @@ impl Support {
         groups.into_iter().flat_map(|group| self.members[group].iter().copied()).collect()
     }
 
-    /// By how much the solution violates a cut. The graph must not be shrunk.
-    pub fn violation(&self, cut: &Cut) -> f64 {
-        let mut is_member = vec![false; self.size()];
-        let mut border = |set: &NodeSet| {
-            let nodes = || set.iter().map(|&node| usize::from(node));
-            nodes().for_each(|node| is_member[node] = true);
-            let edges = nodes().flat_map(|node| &self.neighbours[node]);
-            let sum: f64 = edges.filter(|(other, _)| !is_member[*other]).map(|edge| edge.1).sum();
-            nodes().for_each(|node| is_member[node] = false);
-            sum
+    /// The most visited node of some groups.
+    pub fn anchor(&self, groups: &[usize]) -> Option<u16> {
+        let best = groups.iter().max_by(|&&a, &&b| self.visit(a).total_cmp(&self.visit(b)))?;
+        Some(self.anchors[*best].0 as u16)
+    }
+
+    /// The comb on `size` nodes whose teeth each have these groups on the two sides of the handle.
+    pub fn comb<'t>(
+        &self,
+        handle: NodeSet,
+        teeth: impl Iterator<Item = &'t [Vec<usize>; 2]> + Clone,
+        size: usize,
+    ) -> Cut {
+        let anchors = teeth.clone().flatten().filter_map(|half| self.anchor(half)).collect();
+        Cut::comb(handle, teeth.map(|halves| self.nodes(halves.concat())).collect(), anchors, size)
+    }
+
+    /// Shrinks each full edge whose ends together have a full edge to a third group, and so each
+    /// path of full edges to one edge. No domino-parity cut is lost (Cook, Espinoza and Goycoolea 2007).
+    pub fn without_paths(&self) -> Self {
+        let mut graph = self.shrunk_once();
+        loop {
+            let smaller = graph.shrunk_once();
+            if smaller.size() == graph.size() {
+                return graph;
+            }
+            graph = smaller;
+        }
+    }
+
+    fn shrunk_once(&self) -> Self {
+        let is_path = |group: usize| self.neighbours[group].len() == 2;
+        // Inner edges of a path all shrink at once. Any other waits until its ends are untouched.
+        let mut is_free = vec![true; self.size()];
+        let is_inner = |edge: (usize, usize, f64)| {
+            self.is_heavy(edge, 1.0) && is_path(edge.0) && is_path(edge.1)
         };
-        let visits: f64 = cut.anchors.iter().map(|&node| self.visit(node.into())).sum();
-        f64::from(cut.rhs) + 2.0 * visits - cut.sets.iter().map(&mut border).sum::<f64>()
+        for (from, to, _) in self.edges().filter(|&edge| is_inner(edge)) {
+            (is_free[from], is_free[to]) = (false, false);
+        }
+        self.shrunk(|edge @ (from, to, value)| {
+            let between = |a: usize, b: usize| {
+                self.neighbours[a].iter().find(|edge| edge.0 == b).map_or(0.0, |edge| edge.1)
+            };
+            let has_third = |[a, b]: [usize; 2]| {
+                let mut thirds = self.neighbours[a].iter().filter(|edge| edge.0 != b);
+                thirds.any(|&(third, sum)| sum + between(b, third) >= value - 1e-6)
+            };
+            let is_safe = is_free[from]
+                && is_free[to]
+                && self.is_heavy(edge, 1.0)
+                && (has_third([from, to]) || has_third([to, from]));
+            if is_safe {
+                (is_free[from], is_free[to]) = (false, false);
+            }
+            is_safe || is_inner(edge)
+        })
+    }
+
+    /// Merges each group that is visited less than `least` into its heaviest neighbour.
+    pub fn without_light_visits(&self, least: f64) -> Self {
+        let mut graph = self.clone();
+        loop {
+            let host = |group: usize| {
+                let heaviest = graph.neighbours[group].iter().max_by(|a, b| a.1.total_cmp(&b.1));
+                heaviest.filter(|_| graph.visit(group) < least).map(|edge| edge.0)
+            };
+            let hosts: Vec<_> = (0..graph.size()).map(host).collect();
+            if hosts.iter().all(Option::is_none) {
+                return graph;
+            }
+            graph = graph.shrunk(|(a, b, _)| hosts[a] == Some(b) || hosts[b] == Some(a));
+        }
+    }
+
+    /// What tells by how much the solution violates a cut. The graph must not be shrunk.
+    pub fn gauge(&self) -> impl FnMut(&Cut) -> f64 {
+        let mut marks = Marks::new(self.size());
+        move |cut| {
+            let mut sum = 0.0;
+            cut.for_each_term(&self.neighbours, &mut marks, |value, times| {
+                sum += value * f64::from(times)
+            });
+            let visits: f64 = cut.anchors.iter().map(|&node| self.visit(node.into())).sum();
+            f64::from(cut.rhs) + 2.0 * visits - sum
+        }
     }
 }

@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 
 use exact_ilp::{Backend, BranchAndCut, mtz};
-use tour_model::{BudgetForm, Limits, Outcome, Problem, Status, TourForm, check};
+use rand::RngExt;
+use tour_model::solver::stream;
+use tour_model::{BudgetForm, Costs, Limits, Metric, Outcome, Problem, Status, TourForm, check};
 
 use crate::oracle;
 use crate::problems::{problem, scattered};
@@ -90,6 +92,31 @@ fn priced_problems_match_the_oracle() {
         let outcome = request.budget(&form, &Limits::default());
         let optimum = oracle::budgeted(&form)[0].0;
         assert_proves(&outcome, Some(optimum), |cycle| form.cycle_prize(cycle), seed);
+    }
+}
+
+/// Rounded distances may make a detour through a twin a shortcut, and then it must stay apart.
+#[test]
+fn problems_with_twins_match_the_oracle() {
+    for (seed, _, backend) in cases(400, 1) {
+        let random = &mut stream(seed, &[]);
+        let mut draw = |most: u32| f64::from(random.random_range(0..most));
+        let places: Vec<_> = (0..2 + seed % 5).map(|_| [draw(6), draw(6)]).collect();
+        let points: Vec<_> = (0..10).map(|_| places[draw(places.len() as u32) as usize]).collect();
+        let metric = if seed % 2 == 0 { Metric::RoundedEuclidean } else { Metric::CeilEuclidean };
+        let builder = Problem::builder(Costs::planar(metric, points))
+            .prizes((0..10).map(|_| draw(9)).collect::<Vec<_>>());
+        let problem = builder.budget(Some(draw(14))).build().unwrap();
+        let request = || BranchAndCut { backend, ..BranchAndCut::default() };
+
+        let form = TourForm::new(&problem).unwrap();
+        let optimum = oracle::tour(&form).map(|(length, _)| length);
+        let length = |cycle: &[usize]| form.graph().cycle_length(cycle);
+        assert_proves(&request().tour(&form, &Limits::default()), optimum, length, seed);
+        let form = BudgetForm::new(&problem).unwrap();
+        let optimum = oracle::budgeted(&form).first().map(|&(prize, _)| prize);
+        let prize = |cycle: &[usize]| form.cycle_prize(cycle);
+        assert_proves(&request().budget(&form, &Limits::default()), optimum, prize, seed);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
-use exact_ilp::{Backend, BranchAndCut, mtz};
+use exact_ilp::{Backend, BranchAndCut, Tuning, mtz};
 use tour_model::{BudgetForm, Limits, Progress, Status, StopReason, TourForm};
 
 use crate::problems::scattered;
@@ -48,6 +48,42 @@ fn the_optimum_is_the_same_from_any_start_and_on_any_back_end() {
             let request = BranchAndCut { backend, start: Some(start), ..BranchAndCut::default() };
             assert_eq!(request.budget(&form, &limits).bound, first.bound);
         }
+    }
+}
+
+#[test]
+fn a_proof_is_the_same_on_any_number_of_threads() {
+    let (tour, budget) = (scattered(3, 150, false), scattered(3, 60, true));
+    let (tour, budget) = (TourForm::new(&tour).unwrap(), BudgetForm::new(&budget).unwrap());
+    let limits = Limits::default();
+    let outcomes = |threads: usize| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let stopped =
+            |work| (with_work(work).tour(&tour, &limits), with_work(work).budget(&budget, &limits));
+        pool.install(|| [0.03, 0.15].map(stopped))
+    };
+    assert_eq!(outcomes(1), outcomes(3));
+}
+
+/// Past the oracle's reach, a search that branches early, on edges, and has no dominoes stands in.
+#[test]
+fn strong_cuts_leave_the_optimum_as_it_is() {
+    let plain = Tuning {
+        most_rounds: 40,
+        tailing_gain: [0.5; 2],
+        domino_slack: 0.0,
+        border_fraction: 1.0,
+        ..Tuning::default()
+    };
+    let (limits, plainly) =
+        (Limits::default(), || BranchAndCut { tuning: plain.clone(), ..BranchAndCut::default() });
+    for seed in 0..8 {
+        let form = TourForm::new(&scattered(seed, 70, false)).unwrap();
+        let outcome = BranchAndCut::default().tour(&form, &limits);
+        assert_eq!(
+            (outcome.status, outcome.bound),
+            (Status::Optimal, plainly().tour(&form, &limits).bound)
+        );
     }
 }
 

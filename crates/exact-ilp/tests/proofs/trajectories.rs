@@ -55,10 +55,10 @@ fn branch_and_cut_keeps_its_trajectories() {
     assert_eq!(
         found,
         [
-            (12, 7205740775845370781),
-            (9, 2552479064555676697),
-            (22, 14440509907001465596),
-            (9, 11923230346593070722)
+            (13, 16474725272477236997),
+            (8, 17697480670490090256),
+            (27, 16771914682024329630),
+            (24, 17025584252911669328)
         ]
     );
 }
@@ -66,8 +66,5 @@ fn branch_and_cut_keeps_its_trajectories() {
 #[test]
 fn mtz_keeps_its_route() {
     let form = BudgetForm::new(&integer_problem(9, true, Some(1900.0))).unwrap();
-    assert_eq!(
-        trajectory(|limits| mtz(&form, Backend::Microlp, limits)),
-        (1, 12059423799203061450)
-    );
+    assert_eq!(trajectory(|limits| mtz(&form, Backend::Rust, limits)), (1, 12059423799203061450));
 }

@@ -15,10 +15,10 @@ pub(super) fn methods() -> Vec<Arc<dyn Method>> {
     vec![Arc::new(Auto), Arc::new(Exact), Arc::new(Mtz)]
 }
 
-fn backend_parameter() -> Parameter {
-    let names = Backend::ALL.iter().map(|backend| backend.name());
+fn backend_parameter(name: fn(Backend) -> &'static str) -> Parameter {
+    let names = Backend::ALL.iter().copied().map(name);
     let help = "the solver of linear programs; highs needs a build with the feature of that name";
-    Parameter::choice("backend", Backend::default().name(), names, help)
+    Parameter::choice("backend", name(Backend::default()), names, help)
 }
 
 struct Auto;
@@ -33,7 +33,7 @@ impl Method for Auto {
     }
 
     fn parameters(&self) -> Vec<Parameter> {
-        [vec![backend_parameter()], Search.parameters()].concat()
+        [vec![backend_parameter(Backend::name)], Search.parameters()].concat()
     }
 
     fn honours(&self, feature: Feature) -> bool {
@@ -79,7 +79,7 @@ impl Method for Exact {
     }
 
     fn estimated_seconds(&self, problem: &Problem, _: &Settings) -> f64 {
-        let in_a_second = if problem.budget().is_some() { 100.0 } else { 200.0 };
+        let in_a_second = if problem.budget().is_some() { 200.0 } else { 450.0 };
         (problem.size() as f64 / in_a_second).powi(4)
     }
 
@@ -104,7 +104,7 @@ impl Method for Mtz {
     }
 
     fn parameters(&self) -> Vec<Parameter> {
-        vec![backend_parameter()]
+        vec![backend_parameter(Backend::mtz_name)]
     }
 
     fn honours(&self, feature: Feature) -> bool {

@@ -15,6 +15,8 @@ struct Tuning {
     everyday: (usize, f64),
     /// Likewise for a larger problem, whose proof is often cheap.
     cheap: (usize, f64),
+    /// Likewise for a symmetric tour.
+    cheap_tour: (usize, f64),
     /// The most arcs for each node of a sparse graph, where the LP is strong and local search weak.
     sparse_arcs: usize,
     /// The most nodes, and the gap after the search, at which a sparse tour gets a proof.
@@ -37,7 +39,8 @@ struct Tuning {
 
 const TUNING: Tuning = Tuning {
     everyday: (64, 1.5),
-    cheap: (120, 0.4),
+    cheap: (150, 0.5),
+    cheap_tour: (400, 0.5),
     sparse_arcs: 12,
     sparse_tour: (2000, 0.005),
     irregular: (400, 0.04),
@@ -45,7 +48,7 @@ const TUNING: Tuning = Tuning {
     routeless_work: 2.0,
     proof_share: 0.5,
     bound: (100_001, 0.1),
-    full_ascent: 5000,
+    full_ascent: 3000,
     effort_per_work: 0.15,
 };
 
@@ -116,16 +119,17 @@ pub(super) fn auto<F: Form>(
 /// infinite under a time limit that should suffice.
 fn cheap_work<F: Form>(form: &F, limits: &Limits) -> Option<f64> {
     let size = form.graph().size();
-    let expected_seconds = TUNING.cheap.1 * (size as f64 / TUNING.cheap.0 as f64).powi(4);
+    let is_symmetric_tour = F::IS_TOUR && form.graph().is_symmetric();
+    let (most_nodes, work) = if is_symmetric_tour { TUNING.cheap_tour } else { TUNING.cheap };
+    let expected_seconds = work * (size as f64 / most_nodes as f64).powi(4);
     let time = limits.remaining().filter(|_| limits.fills_time() && size <= MAX_NODES);
-    let has_time =
-        |time: f64| size <= TUNING.cheap.0 || expected_seconds <= TUNING.proof_share * time;
+    let has_time = |time: f64| size <= most_nodes || expected_seconds <= TUNING.proof_share * time;
     if time.is_some_and(|time| has_time(time.as_secs_f64())) {
         Some(f64::INFINITY)
     } else if size <= TUNING.everyday.0 {
         Some(TUNING.everyday.1)
     } else {
-        (size <= TUNING.cheap.0).then_some(TUNING.cheap.1)
+        (size <= most_nodes).then_some(work)
     }
 }
 
@@ -173,7 +177,7 @@ fn search_and_prove<F: Form>(
     job: &Job<'_>,
 ) -> Outcome<F::Value> {
     // The larger the problem, the more a good start is worth, and the less likely a proof.
-    let scale = (form.graph().size() as f64 / 240.0).powi(2).max(1.0);
+    let scale = (form.graph().size() as f64 / F::SMALL_NODES).powi(2).max(1.0);
     let limits = &job.limits.share(0.5).counting_work();
     let first = form.search(initial, (F::FIRST_EFFORT * scale).min(1.0), &Job { limits, ..*job });
     if is_settled(&first) { first } else { prove(form, first.cycle, work, job) }

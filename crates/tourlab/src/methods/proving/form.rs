@@ -17,6 +17,8 @@ pub(in crate::methods) trait Form {
     const IS_TOUR: bool;
     /// The effort of the search that starts the proof of a small problem.
     const FIRST_EFFORT: f64;
+    /// The nodes beyond which that effort grows.
+    const SMALL_NODES: f64;
 
     fn graph(&self) -> &Graph;
 
@@ -47,7 +49,8 @@ pub(in crate::methods) trait Form {
 impl Form for TourForm {
     type Value = Distance;
     const IS_TOUR: bool = true;
-    const FIRST_EFFORT: f64 = 0.3;
+    const FIRST_EFFORT: f64 = 0.15;
+    const SMALL_NODES: f64 = 800.0;
 
     fn graph(&self) -> &Graph {
         self.graph()
@@ -92,6 +95,7 @@ impl Form for BudgetForm {
     type Value = Prize;
     const IS_TOUR: bool = false;
     const FIRST_EFFORT: f64 = 0.1;
+    const SMALL_NODES: f64 = 240.0;
 
     fn graph(&self) -> &Graph {
         self.graph()
