@@ -20,6 +20,7 @@ PEERS: dict[str, tuple[str, ...]] = {
     "or-tools": ("with_or_tools",),
     "cp-sat": ("with_cp_sat",),
     "highs": ("with_highs",),
+    "concorde": ("with_concorde",),
     "numba": ("with_numba",),
 }
 

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use glob::Pattern;
 use serde::Deserialize;
-use tourlab::{MeasuredRoutes, Problem};
+use tourlab::model::solver::derive_seed;
+use tourlab::model::{Costs, Metric};
+use tourlab::{MeasuredRoutes, Options, Problem};
 
 use super::fleet_files;
 
@@ -18,12 +20,16 @@ pub struct Selection {
     #[serde(default)]
     folder: PathBuf,
     /// Globs over the `file` column.
+    #[serde(default)]
     files: Vec<String>,
     #[serde(default)]
     except: Vec<String>,
     /// The fewest and the most stops.
     stops: Option<[usize; 2]>,
     every: Option<usize>,
+    /// Instead of files, uniform tours: each a number of stops, and how many there are of that size.
+    #[serde(default)]
+    uniform: Vec<(usize, u64)>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +52,15 @@ pub struct Case {
 }
 
 impl Selection {
-    pub fn cases(&self, data: &Path, thin: usize) -> Result<Vec<Case>> {
+    /// Generated instances are written to `scratch`.
+    pub fn cases(&self, data: &Path, scratch: &Path, thin: usize) -> Result<Vec<Case>> {
+        if !self.uniform.is_empty() {
+            let all = self
+                .uniform
+                .iter()
+                .flat_map(|&(stops, count)| (1..=count).map(move |seed| (stops, seed)));
+            return all.step_by(thin).map(|(stops, seed)| uniform(stops, seed, scratch)).collect();
+        }
         let data = data.join(&self.folder);
         let [files, except] = [&self.files, &self.except].map(|globs| {
             globs.iter().map(|glob| Pattern::new(glob)).collect::<Result<Vec<_>, _>>()
@@ -79,6 +93,20 @@ impl Selection {
         };
         listed.into_iter().step_by(thin * self.every.unwrap_or(1).max(1)).map(case).collect()
     }
+}
+
+/// Whole coordinates in a square of side one million, as in the DIMACS challenge. The search's
+/// tour stands in for the best known.
+fn uniform(stops: usize, seed: u64, folder: &Path) -> Result<Case> {
+    let name = format!("uniform-{stops}-{seed}");
+    let coordinate =
+        |stop, axis| (derive_seed(seed, &[stops as u64, stop, axis]) % 1_000_000) as f64;
+    let points = (0..stops as u64).map(|stop| [coordinate(stop, 0), coordinate(stop, 1)]);
+    let problem = Problem::builder(Costs::planar(Metric::RoundedEuclidean, points)).build()?;
+    let path = folder.join(format!("{name}.tsp"));
+    std::fs::write(&path, tsplib_parse::write_problem(&problem)?)?;
+    let route = tourlab::solve(&problem, &Options::method("search"))?.route.context("no tour")?;
+    Ok(Case { name, path, problem, best: route.length, published: Published::new() })
 }
 
 fn rows<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Vec<T>> {

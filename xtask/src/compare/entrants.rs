@@ -18,6 +18,7 @@ use crate::{process, root};
 pub struct Entrants<'a> {
     pub tourlab: PathBuf,
     pub python: &'a Path,
+    pub concorde: Option<&'a Path>,
 }
 
 /// How one run went.
@@ -96,9 +97,9 @@ impl Entrants<'_> {
             cpu_seconds: f64,
         }
         let (problem, folder) = (&case.problem, tempfile::tempdir()?);
-        let takes_points =
-            name.starts_with("lkh") && matches!(problem.costs(), Costs::Points { .. });
-        if !takes_points {
+        let takes_tsplib = name == "concorde"
+            || name.starts_with("lkh") && matches!(problem.costs(), Costs::Points { .. });
+        if !takes_tsplib {
             write_matrix(problem, &folder.path().join("costs"))?;
         }
         let ticks = |time: f64| (time * ticks_per_unit(problem)).round() as i64;
@@ -117,7 +118,7 @@ impl Entrants<'_> {
             "symmetric": problem.costs().is_symmetric(),
             "budget": problem.budget().map(ticks),
             "prizes": (0..problem.size()).map(|stop| problem.prize(stop) as i64).collect::<Vec<_>>(),
-            "tsplib": takes_points.then(|| tsplib_parse::write_problem(problem)).transpose()?,
+            "tsplib": takes_tsplib.then(|| tsplib_parse::write_problem(problem)).transpose()?,
             "best": case.best as i64,
             "seconds": orders.seconds,
             "seed": orders.seed,
@@ -128,6 +129,10 @@ impl Entrants<'_> {
 
         let mut command = Command::new(self.python);
         command.arg(root().join("xtask/peers/run.py")).arg(name).arg(folder.path());
+        if name == "concorde" {
+            let program = self.concorde.context("give Concorde's program with --concorde")?;
+            command.env("TOURLAB_CONCORDE", std::path::absolute(program)?);
+        }
         // NumPy's idle threads would count as the peer's CPU time.
         let finished = process::run(command.env("OPENBLAS_NUM_THREADS", "1"))?.success();
         let finished = finished.with_context(|| format!("{name} failed"))?;

@@ -26,6 +26,9 @@ pub struct Arguments {
     /// A Python that has the packages of xtask/peers/requirements.txt
     #[arg(long, default_value = "python3", value_name = "PROGRAM")]
     python: PathBuf,
+    /// Concorde's program, for the races that it takes part in
+    #[arg(long, value_name = "PROGRAM")]
+    concorde: Option<PathBuf>,
     /// Where each race's table goes [default: target/races]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -57,6 +60,8 @@ struct Race {
     peer_seconds: Option<f64>,
     #[serde(default = "one")]
     seeds: u64,
+    /// The method whose use of threads is measured, if not the search.
+    method: Option<String>,
     /// Names that `xtask/peers/run.py` knows.
     #[serde(default)]
     peers: Vec<String>,
@@ -92,10 +97,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let out = arguments.out.clone().unwrap_or_else(|| root().join("target/races"));
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
     for race in &races {
-        let cases = race.instances.cases(&arguments.data, arguments.thin.get())?;
+        let scratch = tempfile::tempdir()?;
+        let cases = race.instances.cases(&arguments.data, scratch.path(), arguments.thin.get())?;
         let built = || process::build_tourlab(race.backend.as_slice());
         let tourlab = arguments.binary.clone().map_or_else(built, Ok)?;
-        let entrants = Entrants { tourlab, python: &arguments.python };
+        let entrants = Entrants {
+            tourlab,
+            python: &arguments.python,
+            concorde: arguments.concorde.as_deref(),
+        };
         let (table, verdict) = races::hold(race, &cases, &entrants)?;
         let path = out.join(format!("{}.md", race.name));
         let page = format!("# {}\n\n{verdict}\n\n{}", race.name, table.markdown());

@@ -25,7 +25,7 @@ pub enum Measure {
     Proof,
     /// CPU nanoseconds for a step of Q-learning.
     Learning,
-    /// Seconds on the clock for the default search, whose answer threads do not change.
+    /// Seconds on the clock for a method whose answer threads do not change.
     Threads,
 }
 
@@ -94,7 +94,8 @@ impl Heat<'_> {
             }
             Measure::Threads => {
                 let wall = |threads: usize, seed: u64| {
-                    let flags = format!("--method search --threads {threads} --seed {seed}");
+                    let method = race.method.as_deref().unwrap_or("search");
+                    let flags = format!("--method {method} --threads {threads} --seed {seed}");
                     Ok(entrants.tourlab(case, &flags)?.wall_seconds)
                 };
                 [2, 1]
