@@ -3,6 +3,9 @@
 /// A cut is worth adding if it is violated by this much.
 pub(crate) const VIOLATED: f64 = 2e-3;
 
+/// A solution that violates a subtour cut by this much is far from a route.
+pub(crate) const DEEP: f64 = 0.5;
+
 /// Nodes in rising order.
 pub(crate) type NodeSet = Vec<u16>;
 

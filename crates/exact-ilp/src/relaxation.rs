@@ -163,7 +163,7 @@ impl<'a> Relaxation<'a> {
         let pass = program.nonzeros() + 4 * program.columns.len() + 20 * program.rows.len();
         // A side constraint makes the pivots dense.
         let work =
-            20_000 + pass * (50 + pivots * if self.model.budget().is_some() { 3 } else { 2 });
+            20_000 + pass * (50 + pivots * if self.model.budget().is_some() { 5 } else { 3 });
         self.context.charge(work);
         Ok((solution?, work))
     }

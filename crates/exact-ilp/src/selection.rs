@@ -31,15 +31,16 @@ pub(crate) fn add_cuts(relaxation: &mut Relaxation<'_>, cuts: Vec<Arc<Cut>>) {
     rated.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let tuning = &context.tuning;
-    let most = tuning.cuts_per_round.0
-        + (tuning.cuts_per_round.1 * relaxation.model.size() as f64) as usize;
+    let (fewest, shares) = tuning.cuts_per_round;
+    let mut room = shares.map(|share| fewest + (share * relaxation.model.size() as f64) as usize);
     // For each column, the chosen rows that have it, with its factor there for the row's length.
     let mut chosen: Vec<Vec<(usize, f64)>> = vec![Vec::new(); columns.len()];
     let mut cosines: Vec<f64> = Vec::new();
     for (_, cut, row, multiples) in rated {
         // The rows of single edges are short, and many are needed.
         if cut.sets.len() > 1 || row.terms.len() > 2 {
-            if cosines.len() >= most {
+            let room = &mut room[cut.handles.min(1)];
+            if *room == 0 {
                 continue;
             }
             let length = norm(&row);
@@ -54,6 +55,7 @@ pub(crate) fn add_cuts(relaxation: &mut Relaxation<'_>, cuts: Vec<Arc<Cut>>) {
                 chosen[column].push((cosines.len(), factor / length));
             }
             cosines.push(0.0);
+            *room -= 1;
         }
         relaxation.constraints.push(Constraint::new(cut, Role::Cut, (row, multiples)));
     }

@@ -28,8 +28,11 @@ pub struct Tuning {
     pub most_rounds: usize,
     /// A cut with no dual for this many solves leaves the LP.
     pub cut_age: u32,
-    /// The most cuts added in a round: so many, and so many more for each node.
-    pub cuts_per_round: (usize, f64),
+    /// The most cuts of a kind that are added in a round: so many and, for each node, so many more
+    /// without a handle and with one.
+    pub cuts_per_round: (usize, [f64; 2]),
+    /// The subtours that get nested cuts in a round, their fewest nodes, and the cuts for each.
+    pub nested_cuts: (usize, usize, usize),
     /// The largest cosine between two rows that are added in one round.
     pub parallelism: f64,
     /// The most cuts in the pool. The longest unused go first.
@@ -74,18 +77,19 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             core_edges: 5,
-            unused_edges: 1.0,
+            unused_edges: 1.3,
             spare_columns: 0.1,
             entering_edges: 3,
             entering_margin: 0.002,
-            pricing_interval: 5.0,
+            pricing_interval: 8.0,
             pricing_loss: [0.02, 0.2, 0.1],
             tailing_rounds: [6, 2],
             tailing_gain: [0.04, 0.25],
             stalling_gain: 0.02,
             most_rounds: 500,
             cut_age: 3,
-            cuts_per_round: (20, 0.1),
+            cuts_per_round: (20, [0.3, 0.1]),
+            nested_cuts: (2, 9, 10),
             parallelism: 0.9,
             pool_size: 2000,
             tightenings: 30,

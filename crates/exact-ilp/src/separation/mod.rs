@@ -6,6 +6,7 @@ mod comb;
 mod domino_parity;
 mod dominoes;
 mod flow;
+mod nested;
 mod planar;
 mod pool;
 mod stars;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::context::Context;
-use crate::cut::{Cut, VIOLATED};
+use crate::cut::{Cut, DEEP, VIOLATED};
 use crate::model::{Model, Variable};
 use crate::rounding;
 use crate::subproblem::Shared;
@@ -59,11 +60,13 @@ impl Separator<'_> {
     pub fn separate(&self) -> Separated {
         let Self { model, support, .. } = *self;
         self.context.charge(600 * model.size());
-        let mut cuts = subtours::subtour_cuts(model, support);
+        let (mut cuts, subtours) = subtours::subtour_cuts(model, support);
         let mut is_near_tie = false;
         if model.budget().is_some() {
             let (cycle, wanted) =
                 (rounding::sequence(model, self.solution, 0.5), -self.shared.cutoff);
+            self.context.charge(2 * model.size().pow(2));
+            cuts.extend(nested::nested_cuts(model, support, subtours, &self.context.tuning));
             cuts.extend(subtours::cluster_cuts(support, self.shared.clusters));
             cuts.extend(subtours::logical_cuts(model, support));
             cuts.extend(budget::connectivity_cuts(model, support, wanted));
@@ -78,7 +81,7 @@ impl Separator<'_> {
         let (mut violation, mut deep) = (support.gauge(), 0);
         cuts.retain(|cut| {
             let violation = violation(cut) / f64::from(cut.weights[0]);
-            deep += usize::from(violation > 0.5);
+            deep += usize::from(violation > DEEP);
             violation > VIOLATED
         });
         let is_split = !model.graph().is_symmetric();

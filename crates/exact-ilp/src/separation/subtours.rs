@@ -4,7 +4,7 @@
 
 use super::flow::Network;
 use super::support::Support;
-use crate::cut::{Cut, NodeSet, VIOLATED};
+use crate::cut::{Cut, DEEP, NodeSet, VIOLATED};
 use crate::model::Model;
 
 /// A violation that leaves no doubt that a cut is worth its row.
@@ -25,9 +25,9 @@ pub(super) fn logical_cuts(model: Model<'_>, support: &Support) -> impl Iterator
     })
 }
 
-/// Violated subtour cuts; at least one if there is any.
-pub(super) fn subtour_cuts(model: Model<'_>, support: &Support) -> Vec<Cut> {
-    let mut cuts = Vec::new();
+/// Violated subtour cuts, at least one if there is any; and of each deep one, the nodes that it cuts off most.
+pub(super) fn subtour_cuts(model: Model<'_>, support: &Support) -> (Vec<Cut>, Vec<Vec<usize>>) {
+    let (mut cuts, mut subtours) = (Vec::new(), Vec::new());
     let demand = |graph: &Support, group: usize| 2.0 * graph.visit(group) - VIOLATED;
     // No set's border grows by taking in a group that has half its edges into the set.
     let shrink = |graph: &Support| {
@@ -50,12 +50,21 @@ pub(super) fn subtour_cuts(model: Model<'_>, support: &Support) -> Vec<Cut> {
     let mut is_sink = vec![false; graph.size()];
     is_sink[graph.depot] = true;
     for group in order {
-        if let Some((_, side)) = network.cut(group, |other| is_sink[other], demand(&graph, group)) {
-            cuts.push(crossing(model, graph.nodes(side.iter().copied()), graph.anchors[group].0));
+        if let Some((border, side)) =
+            network.cut(group, |other| is_sink[other], demand(&graph, group))
+        {
+            let (set, violation) =
+                (graph.nodes(side.iter().copied()), 2.0 * graph.visit(group) - border);
+            if violation > DEEP {
+                let is_cut_off =
+                    |&node: &usize| 2.0 * support.visit(node) - border > violation / 2.0;
+                subtours.push(set.iter().map(|&node| node.into()).filter(is_cut_off).collect());
+            }
+            cuts.push(crossing(model, set, graph.anchors[group].0));
         }
         is_sink[group] = true;
     }
-    cuts
+    (cuts, subtours)
 }
 
 /// Subtour cuts on clusters. With one anchor the LP would just leave out that node, so each cut is
@@ -115,6 +124,6 @@ pub(super) fn segment_cuts(support: &Support, tour: &[usize]) -> Vec<Cut> {
     cuts
 }
 
-fn crossing(model: Model<'_>, set: Vec<u16>, anchor: usize) -> Cut {
+pub(super) fn crossing(model: Model<'_>, set: Vec<u16>, anchor: usize) -> Cut {
     Cut::crossing(set, (!model.requires(anchor)).then_some(anchor), model.size())
 }
