@@ -33,7 +33,7 @@ impl Costs {
     }
 
     /// The cost of one arc: infinite if it is forbidden, and 0 from a stop to itself.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, from: usize, to: usize) -> f64 {
         match self {
             Self::Points { .. } if from == to => 0.0,

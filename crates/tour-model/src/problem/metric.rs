@@ -28,7 +28,7 @@ pub enum Metric {
 
 impl Metric {
     /// The cost between two different stops at these points.
-    #[inline]
+    #[inline(always)]
     pub fn distance(self, a: Point, b: Point) -> f64 {
         let [x, y, z] = [0, 1, 2].map(|axis| (a[axis] - b[axis]).abs());
         let square = x * x + y * y + z * z;
@@ -79,6 +79,7 @@ impl Metric {
 }
 
 // libm gives the same bits on every machine, which the platform's own functions do not.
+#[inline(never)]
 fn haversine(a: Point, b: Point) -> f64 {
     let half_sine = |degrees: f64| libm::sin(degrees.to_radians() / 2.0);
     let (north, east) = (half_sine(a[0] - b[0]), half_sine(a[1] - b[1]));
@@ -91,6 +92,7 @@ fn geo_degrees(written: f64) -> f64 {
     degrees + 5.0 * (written - degrees) / 3.0
 }
 
+#[inline(never)]
 fn geo(a: Point, b: Point) -> f64 {
     #[expect(clippy::approx_constant, reason = "the published optima depend on this value of pi")]
     let radians = |written: f64| 3.141592 * geo_degrees(written) / 180.0;

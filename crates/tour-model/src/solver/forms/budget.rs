@@ -234,8 +234,11 @@ fn weighting(
     let budget = Distance(((left * unit) as i64 - rounding).max(0));
     let forbidden = budget + Distance(1);
     let toll = |service: &f64| to_steps(service * unit / 2.0).min(forbidden.0);
-    let mut tolls: Vec<i64> = services.iter().map(toll).collect();
-    tolls.resize(if has_service { required.len() } else { 0 }, 0);
+    let mut tolls = Vec::new();
+    if has_service {
+        tolls.extend(services.iter().map(toll));
+        tolls.resize(required.len(), 0);
+    }
     Ok((Weighting { unit, cap: f64::INFINITY, tolls, forbidden }, budget, rounding == 0))
 }
 

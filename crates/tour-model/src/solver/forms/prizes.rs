@@ -61,16 +61,22 @@ impl Prizes {
 
     fn rounded(given: &[f64], unit: f64) -> Self {
         // However small, a prize is worth more than any saving in length.
-        let steps = given.iter().map(|&prize| to_steps(prize * unit).max(i64::from(prize > 0.0)));
-        let mut loss = (0.0, 0.0_f64);
-        for (&prize, steps) in given.iter().zip(steps.clone()) {
+        let in_steps = |&prize: &f64| Prize(to_steps(prize * unit).max(i64::from(prize > 0.0)));
+        let mut steps = Vec::from_iter(given.iter().map(in_steps));
+        let (mut loss, mut divisor) = ((0.0, 0.0_f64), 0);
+        for (&prize, &Prize(steps)) in given.iter().zip(&steps) {
             let held = steps as f64 / unit;
             if prize > held {
                 loss = (loss.0 + (prize - held), loss.1.max((prize - held) / held));
             }
+            if divisor != 1 && divisor != steps {
+                divisor = greatest_common_divisor(divisor.into(), steps.into()) as i64;
+            }
         }
-        let divisor = steps.clone().map(i128::from).fold(0, greatest_common_divisor).max(1) as i64;
-        let steps = steps.map(|prize| Prize(prize / divisor)).collect();
+        let divisor = divisor.max(1);
+        if divisor > 1 {
+            steps.iter_mut().for_each(|prize| prize.0 /= divisor);
+        }
         Self { steps, tiers: Vec::new(), ratio: (divisor as f64, unit), loss }
     }
 

@@ -158,13 +158,23 @@ fn weighting(problem: &Problem, nodes: usize) -> (Weighting, bool) {
 
 /// Among a sample of the stops, the median cost from one to the nearest at another place.
 fn short_arc(costs: &Costs) -> Option<f64> {
-    let sample = (0..costs.size()).step_by(costs.size().div_ceil(SAMPLE));
-    let to_nearest = |from| {
-        let arcs = sample.clone().map(|to| costs.between(from, to));
-        arcs.filter(|cost| cost.is_normal()).reduce(f64::min)
+    let (stride, is_symmetric) = (costs.size().div_ceil(SAMPLE), costs.is_symmetric());
+    let mut nearest = vec![f64::INFINITY; costs.size().div_ceil(stride)];
+    let least = |known: f64, cost: f64| {
+        let cost = if cost >= f64::MIN_POSITIVE { cost } else { f64::INFINITY };
+        if cost < known { cost } else { known }
     };
-    let mut nearest: Vec<f64> = sample.clone().filter_map(to_nearest).collect();
-    nearest.sort_by(f64::total_cmp);
+    for a in 0..nearest.len() {
+        let mut own = f64::INFINITY;
+        for (b, other) in nearest[..a].iter_mut().enumerate() {
+            let there = costs.between(a * stride, b * stride);
+            let back = if is_symmetric { there } else { costs.between(b * stride, a * stride) };
+            (own, *other) = (least(own, there), least(*other, back));
+        }
+        nearest[a] = own;
+    }
+    nearest.retain(|cost| cost.is_finite());
+    nearest.sort_unstable_by(f64::total_cmp);
     nearest.get(nearest.len() / 2).copied()
 }
 
