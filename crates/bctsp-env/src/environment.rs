@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rl_core::{ActionSet, Environment, RouteEnvironment, Score};
 use tour_model::solver::feasible::Walk;
-use tour_model::{BudgetForm, Limits, Prize};
+use tour_model::{BudgetForm, Distance, Limits, Prize};
 
 use crate::Error;
 use crate::config::refuse_constraints;
@@ -92,6 +92,22 @@ impl<Form: Deref<Target = BudgetForm> + Clone> BudgetEnvironment<Form> {
         self.is_over.then(|| self.form().route(&self.cycle()))
     }
 
+    /// A node whose way home is below the first is feasible, and one above the second is not.
+    ///
+    /// By the triangle inequality, w(u, v) is within w(u, t) of w(v, t). That spares three
+    /// distances in four on a fresh problem, which has no table of them.
+    fn doubtful_ways(&self) -> [Distance; 2] {
+        let (form, walk) = (self.form(), &self.walk);
+        let (graph, ends) = (form.graph(), [walk.here(), walk.home()]);
+        let is_at_hub = graph.hub().is_some_and(|hub| ends.contains(&hub));
+        if !graph.is_metric() || form.has_exact_lengths() || is_at_hub {
+            return [Distance::ZERO, walk.left()];
+        }
+        let beyond_rounding = 4 + (form.budget().0 >> 20);
+        let spread = graph.weight(ends[0], ends[1]).0 + beyond_rounding;
+        [-spread, spread].map(|spread| Distance((walk.left().0 + spread) / 2))
+    }
+
     /// A route needs a stop, so one with both ends free cannot end before it has begun.
     fn can_end(&self) -> bool {
         let is_empty =
@@ -118,6 +134,32 @@ impl<Form: Deref<Target = BudgetForm> + Clone> Environment for BudgetEnvironment
     fn open(&self) -> &ActionSet {
         let nodes = self.actions();
         self.open.get_or_init(|| ActionSet::of(nodes, (0..nodes).filter(|&node| self.allows(node))))
+    }
+
+    fn write_mask(&self, mask: &mut [bool]) {
+        if self.is_over {
+            return mask.fill(false);
+        }
+        let (walk, [near, far]) = (&self.walk, self.doubtful_ways());
+        let ways_home = walk.ways_home().as_flattened();
+        for (block, (marks, ways)) in mask.chunks_mut(64).zip(ways_home.chunks(64)).enumerate() {
+            // Bits, since a branch on each node would be mispredicted.
+            let mut doubtful = 0_u64;
+            for (is_open, &way) in marks.iter_mut().zip(ways).rev() {
+                *is_open = way < near;
+                doubtful = 2 * doubtful + u64::from((near <= way) & (way <= far));
+            }
+            while doubtful != 0 {
+                let at = doubtful.trailing_zeros() as usize;
+                marks[at] = walk.can_visit(64 * block + at);
+                doubtful &= doubtful - 1;
+            }
+        }
+        mask[walk.home()] = self.can_end();
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over
     }
 
     #[inline]

@@ -5,6 +5,16 @@ use crate::keys::BLOCK;
 /// The place of an action that is not a member.
 const ABSENT: u32 = u32::MAX;
 
+/// Each byte's bits, from the lowest.
+static BITS: [[bool; 8]; 256] = {
+    let (mut bits, mut at) = ([[false; 8]; 256], 0);
+    while at < 256 * 8 {
+        bits[at / 8][at % 8] = (at / 8) >> (at % 8) & 1 == 1;
+        at += 1;
+    }
+    bits
+};
+
 /// A set of actions, kept as a list to draw from and as a bit mask to scan with.
 ///
 /// Insertion appends to the list, and removal moves its last action into the gap.
@@ -61,6 +71,18 @@ impl ActionSet {
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
         self.order[..self.len].iter().map(|&action| action as usize)
+    }
+
+    /// Says for each action whether it is a member. `mask` has a place for each.
+    pub fn write_mask(&self, mask: &mut [bool]) {
+        let (blocks, rest) = mask.as_chunks_mut::<BLOCK>();
+        let spread = |bits: u16| bits.to_le_bytes().map(|byte| BITS[usize::from(byte)]);
+        for (block, &bits) in blocks.iter_mut().zip(&self.mask) {
+            block.copy_from_slice(spread(bits).as_flattened());
+        }
+        if let Some(&bits) = self.mask.get(blocks.len()) {
+            rest.copy_from_slice(&spread(bits).as_flattened()[..rest.len()]);
+        }
     }
 
     /// Adds an action, unless it is a member.

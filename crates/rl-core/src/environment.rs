@@ -21,8 +21,19 @@ pub trait Environment {
 
     /// For each action, whether it is open.
     fn mask(&self) -> Vec<bool> {
-        let open = self.open();
-        (0..self.actions()).map(|action| open.contains(action)).collect()
+        let mut mask = vec![false; self.actions()];
+        self.write_mask(&mut mask);
+        mask
+    }
+
+    /// As [`mask`](Self::mask), into a slice with a place for each action.
+    fn write_mask(&self, mask: &mut [bool]) {
+        self.open().write_mask(mask);
+    }
+
+    /// Whether the episode has ended.
+    fn is_over(&self) -> bool {
+        self.open().is_empty()
     }
 
     /// As [`step`](Self::step), for an action that comes from outside and may be wrong.
@@ -31,7 +42,7 @@ pub trait Environment {
     /// If the action is not open. The episode is then unchanged.
     fn try_step(&mut self, action: usize) -> Result<Step, BadAction> {
         let actions = self.actions();
-        if self.open().is_empty() {
+        if self.is_over() {
             return Err(BadAction::EpisodeOver);
         } else if action >= actions {
             return Err(BadAction::OutOfRange { action, actions });
@@ -39,7 +50,7 @@ pub trait Environment {
             return Err(BadAction::Masked(action));
         }
         let (reward, state) = self.step(action);
-        Ok(Step { reward, state, is_last: self.open().is_empty() })
+        Ok(Step { reward, state, is_last: self.is_over() })
     }
 }
 

@@ -56,6 +56,21 @@ fn the_mask_is_the_checkers_and_the_rewards_add_up_to_the_prize() {
 }
 
 #[test]
+fn the_mask_of_many_stops_is_the_open_set() {
+    let mut random = stream(0, &[]);
+    for (_, mut environment) in problems(150) {
+        while !environment.is_over() {
+            let open = environment.open();
+            let listed = (0..environment.actions()).map(|action| open.contains(action));
+            assert_eq!(environment.mask(), Vec::from_iter(listed));
+            let action = open.nth(random.random_range(0..open.len()));
+            environment.step(action);
+        }
+        assert!(!environment.mask().contains(&true));
+    }
+}
+
+#[test]
 fn required_stops_are_refused() {
     let problem = scatter(3, 9.0, 0).required([false, true, false]).build().unwrap();
     let refusal = BudgetEnvironment::owning(BudgetForm::new(&problem).unwrap()).err();
