@@ -77,7 +77,7 @@ def _actions(actions: object) -> NDArray[np.int64]:
     array = np.asarray(actions)
     if array.dtype.kind not in "iu":
         raise TypeError(f"actions must be whole numbers, not {array.dtype}")
-    return array.astype(np.int64).reshape(-1)
+    return array.astype(np.int64, copy=False).ravel()
 
 
 class RoutingEnv(gymnasium.Env[Observation, Any]):
@@ -154,8 +154,9 @@ class RoutingVectorEnv(VectorEnv[Observation, Any, Any]):
     def step(self, actions: object) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         """Takes an action in each environment."""
         observations, rewards, ended, masked = self._batch.step(_actions(actions), self._is_strict)
-        info = {"masked_action": masked, "_masked_action": np.ones_like(masked)}
-        return observations, rewards, ended, np.zeros_like(ended), info
+        truncated = np.zeros(self.num_envs, np.bool_)
+        info = {"masked_action": masked, "_masked_action": ~truncated}
+        return observations, rewards, ended, truncated, info
 
     def route(self, at: int) -> NDArray[np.int64] | None:
         """The route of an environment whose episode has just ended."""
