@@ -3,6 +3,7 @@
 #![cfg(feature = "extension")]
 
 mod batch;
+mod columns;
 mod environments;
 mod executor;
 mod problem;

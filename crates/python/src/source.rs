@@ -1,4 +1,4 @@
-//! Inputs: a file's bytes, rows of cells, or arrays. Each pickles as what it was made from.
+//! Inputs: a file's bytes, columns of cells, or arrays. Each pickles as what it was made from.
 
 use std::path::PathBuf;
 
@@ -10,6 +10,8 @@ use serde_json::{Map, Value, json};
 use tourlab::io::{self, ProblemOptions};
 use tourlab::model::{Costs, MAX_MATRIX_STOPS, Metric, Names, ProblemError, Window};
 
+use crate::columns::{self, Cells};
+use crate::problem::Problem;
 use crate::value_error;
 
 /// What a problem, or its costs, are read from.
@@ -21,7 +23,7 @@ pub struct Source {
 
 pub enum Origin {
     File(String),
-    Rows(Vec<Vec<String>>),
+    Columns(Vec<(String, Cells)>),
     Arrays(Box<tourlab::Problem>),
 }
 
@@ -55,9 +57,9 @@ impl Source {
     }
 
     #[staticmethod]
-    fn of_rows(rows: Vec<Vec<String>>) -> PyResult<Self> {
-        let inner = io::Source::from_rows("the table", &rows).map_err(value_error)?;
-        Ok(Self { inner, origin: Origin::Rows(rows) })
+    fn of_columns(py: Python<'_>, columns: Vec<(String, Cells)>) -> PyResult<Self> {
+        let inner = py.detach(|| columns::source(&columns))?;
+        Ok(Self { inner, origin: Origin::Columns(columns) })
     }
 
     /// In `columns` are prizes, service times, and the three times of each window, NaN if none.
@@ -103,13 +105,20 @@ impl Source {
         Ok(Self { inner, origin: Origin::Arrays(Box::new(problem)) })
     }
 
+    /// The stops as they stand, if the source has them without being read.
+    fn as_problem(&self) -> Option<Problem> {
+        let Origin::Arrays(problem) = &self.origin else { return None };
+        let (problem, reading) = ((**problem).clone(), io::Reading::default());
+        Some(Problem(io::Loaded { problem, budgets: Vec::new(), reading, warnings: Vec::new() }))
+    }
+
     /// The name of the constructor that makes this source again, and its arguments.
     fn recipe<'py>(&self, py: Python<'py>) -> PyResult<(&'static str, Bound<'py, PyAny>)> {
         Ok(match &self.origin {
             Origin::File(name) => {
                 ("of_bytes", (name, PyBytes::new(py, self.inner.bytes())).into_bound_py_any(py)?)
             }
-            Origin::Rows(rows) => ("of_rows", (rows,).into_bound_py_any(py)?),
+            Origin::Columns(columns) => ("of_columns", (columns,).into_bound_py_any(py)?),
             Origin::Arrays(problem) => ("of_arrays", arguments_of(py, problem)?),
         })
     }

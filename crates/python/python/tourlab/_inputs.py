@@ -1,6 +1,7 @@
-"""Turns Python's values into what the library reads: arrays, rows of cells or a file."""
+"""Turns Python's values into what the library reads: arrays, columns of cells or a file."""
 
 import datetime
+import math
 import numbers
 import operator
 import os
@@ -83,8 +84,9 @@ def text(value: object) -> str:
         return value
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        return text(value[()])
+    # One number in an array, or in a tensor of PyTorch or JAX.
+    if getattr(value, "ndim", None) == 0 and not isinstance(value, np.generic):
+        return "" if value is np.ma.masked else text(np.asarray(value)[()])
     # pandas' NA and NaT, told apart without importing pandas.
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
@@ -92,37 +94,42 @@ def text(value: object) -> str:
         seconds = float(np.timedelta64(value) / np.timedelta64(1, "s"))
         return "" if np.isnan(seconds) else f"{seconds / 60!r}min"
     if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
-        return "" if np.isnan(float(value)) else repr(float(value)).removesuffix(".0")
+        return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
     return str(value)
 
 
-def frame_columns(frame: object) -> list[tuple[str, list[Any]]]:
+def frame_columns(frame: object) -> list[tuple[str, Any]]:
     """A frame's headings and columns. An index of labels comes first."""
     table: Any = frame
     if hasattr(table, "items"):
-        columns = [(str(heading), list(column)) for heading, column in table.items()]
+        columns = [(str(heading), column) for heading, column in table.items()]
     else:
-        columns = [(str(heading), list(table[heading])) for heading in table.columns]
+        columns = [(str(heading), table[heading]) for heading in table.columns]
     index = None if isinstance(frame, Mapping) else getattr(frame, "index", None)
     if index is not None and index.name not in [heading for heading, _ in columns]:
-        is_square = [str(label) for label in index] == [heading for heading, _ in columns]
+        is_square = len(index) == len(columns) and [*map(str, index)] == [*dict(columns)]
         if is_square or index.name is not None or index.dtype.kind not in "iu":
-            columns.insert(0, ("" if is_square else str(index.name or "name"), list(index)))
+            columns.insert(0, ("" if is_square else str(index.name or "name"), index))
     return columns
 
 
-def of_columns(columns: list[tuple[str, list[Any]]]) -> Source:
+def cells_of(column: Any) -> NDArray[np.float64] | list[str]:
+    """A column as numbers, if float64 holds them exactly, or else as text."""
+    dtype = getattr(column, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "fiu":
+        array = floats(column, "a column", 1)
+        if dtype.kind == "f" or np.abs(array).max(initial=0) < 2**53:
+            return array
+    values = column.to_list() if hasattr(column, "to_list") else list(column)
+    kinds = set(map(type, values))
+    if kinds == {float}:
+        return np.array(values)
+    return values if kinds == {str} else [text(value) for value in values]
+
+
+def of_columns(columns: list[tuple[str, Any]]) -> Source:
     """A table of cells."""
-    for heading, column in columns:
-        if len(column) != len(columns[0][1]):
-            raise ValueError(f"expected {len(columns[0][1])} of {heading}, found {len(column)}")
-    cells = [[heading, *map(text, column)] for heading, column in columns]
-    rows = list(zip(*cells, strict=True))
-    for number, row in enumerate(rows[1:]):
-        # Skipping it, as in a file, would shift the indices of the stops after it.
-        if not any(cell.strip() for cell in row):
-            raise ValueError(f"row {number} is empty")
-    return Source.of_rows(rows)
+    return Source.of_columns([(heading, cells_of(column)) for heading, column in columns])
 
 
 def points_of(data: object, lat: object, lon: object) -> NDArray[Any] | None:
@@ -133,6 +140,8 @@ def points_of(data: object, lat: object, lon: object) -> NDArray[Any] | None:
         return np.stack([floats(lat, "lat", 1), floats(lon, "lon", 1)], axis=1)
     if data is None:
         return None
+    if getattr(data, "ndim", None) == 3:
+        raise ValueError("the points have 3 dimensions; solve_batch takes many problems at once")
     points = floats(data, "the points", 2)
     if points.size and points.shape[1] not in (2, 3):
         raise ValueError(
@@ -190,6 +199,6 @@ def sources(
     columns = frame_columns(data) if is_table else []
     if points is not None:
         axes = ("lat", "lon") if lat is not None else ("x", "y", "z")
-        columns += zip(axes, points.T.tolist(), strict=False)
-    columns += [(NUMERIC_COLUMNS.get(key, "name"), list(column)) for key, column in given.items()]
+        columns += zip(axes, points.T, strict=False)
+    columns += [(NUMERIC_COLUMNS.get(key, "name"), column) for key, column in given.items()]
     return of_columns(columns), None if matrix is None else cost_source(matrix, options)
