@@ -120,6 +120,26 @@ def test_a_frame_and_its_file_give_what_the_command_prints(tmp_path):
     assert subprocess.run(["tourlab", "solve", path], capture_output=True).returncode == 2
 
 
+def test_a_frame_keeps_every_digit():
+    points = np.random.default_rng(3).random((6, 2)) * [1e-7, 1e18]
+    frame = pd.DataFrame({"id": 2**60 + np.arange(6), "x": points[:, 0], "y": points[:, 1]})
+    problem = pickle.loads(pickle.dumps(tourlab.Problem(frame)))
+    assert problem.names == [str(2**60 + at) for at in range(6)]
+    assert (problem.costs() == tourlab.Problem(points).costs()).all()
+    assert tourlab.Problem(frame.assign(id=np.arange(6.0) + 7)).names[0] == "7"
+
+
+def test_a_pickle_keeps_the_junctions_of_its_network(tmp_path):
+    path = tmp_path / "junctions.csv"
+    path.write_text("name,lat,lon\na,52,5\nb,52.5,5.25\nc,52,6\n")
+    roads = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "cost": [1, 2]})
+    best = tourlab.solve({"name": ["a", "c"]}, matrix=roads, junctions=path, through=True)
+    path.unlink()
+    again = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(best))))
+    assert again.__geo_interface__ == best.__geo_interface__
+    assert "5.25" in str(again.__geo_interface__)
+
+
 def test_a_solution_shows_itself(tmp_path):
     best = tourlab.solve(SHOPS, output=tmp_path / "day.gpx", **DAY)
     frame = best.to_frame()
@@ -152,9 +172,11 @@ def test_a_learner_hands_over_its_table_and_can_start_from_it():
         ({"data": []}, ValueError, "no stops"),
         ({"data": [[0, 0], [np.nan, 1]]}, ValueError, 'coordinate of stop "1"'),
         ({"data": COSTS}, ValueError, "matrix="),
+        ({"data": POINTS[None]}, ValueError, "solve_batch"),
         ({"data": POINTS * 1j}, TypeError, "real numbers"),
         ({"data": "no-such-file.csv"}, ValueError, "no-such-file.csv"),
         ({"data": pd.DataFrame({"x": [1, None, 2], "y": [1, None, 2]})}, ValueError, "row 1"),
+        ({"data": {"x": [1, 2], "y": [1]}}, ValueError, "expected 2 of y"),
         ({"matrix": COSTS[:3]}, ValueError, "expected"),
         ({"matrix": -COSTS}, ValueError, "row 1|negative|0 to"),
         ({"lat": [100, 0], "lon": [0, 0]}, ValueError, "swapped"),

@@ -2,8 +2,10 @@
 
 import json
 import os
+import tempfile
 import warnings
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,17 +75,20 @@ class Problem:
         if stops:
             self._options = json.dumps(options | self._by_name(stops, threads))
         self._native = _native.Problem(*self._sources, self._options, threads)
+        junctions = options.get("junctions")
+        self._junctions = None if junctions is None else _native.Source.open(str(junctions))
         for message in self._native.warnings():
             warnings.warn(message, stacklevel=2)
 
     def _by_name(self, stops: dict[str, Any], threads: int | None) -> dict[str, Any]:
-        """The library takes stops by name, so an index needs the names read first."""
-        read: list[_native.Problem] = []
+        """The library takes stops by name, so an index needs a table's names read first."""
+        known = self._sources[0].as_problem()
 
         def plain() -> _native.Problem:
-            if not read:
-                read.append(_native.Problem(*self._sources, self._options, threads))
-            return read[0]
+            nonlocal known
+            if known is None:
+                known = _native.Problem(*self._sources, self._options, threads)
+            return known
 
         def name(stop: object, key: str) -> str:
             if isinstance(stop, str):
@@ -112,12 +117,21 @@ class Problem:
         return f"<tourlab.Problem of {len(self)} stops: {self.reading}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._sources, self._options, self._files
+        return self._sources, self._junctions, self._options, self._files
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        (stops, matrix), self._options, self._files = state
+        (stops, matrix), self._junctions, self._options, self._files = state
         self._sources = stops, matrix
-        self._native = _native.Problem(stops, matrix, self._options, None)
+        if self._junctions is None:
+            self._native = _native.Problem(stops, matrix, self._options, None)
+            return
+        # The library takes junctions by path, and their own file may have changed or gone.
+        with tempfile.TemporaryDirectory() as folder:
+            _, (_, content) = self._junctions.recipe()
+            path = Path(folder, "junctions")
+            path.write_bytes(content)
+            options = json.loads(self._options) | {"junctions": str(path)}
+            self._native = _native.Problem(stops, matrix, json.dumps(options), None)
 
     @property
     def names(self) -> list[str]:
