@@ -11,5 +11,5 @@ path = sys.argv[2] if len(sys.argv) > 2 else "tsp50.npz"
 
 points = np.random.default_rng(0).random((count, 50, 2))
 batch = tourlab.solve_batch(points)
-np.savez(path, locs=points, tours=batch.route, lengths=batch.length, status=batch.status)
+np.savez(path, locs=points, route=batch.route, length=batch.length, status=batch.status)
 print(f"{batch}, mean length {batch.length.mean():.4f}, saved to {path}")

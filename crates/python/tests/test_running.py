@@ -81,6 +81,28 @@ def test_values_are_shared_or_one_for_each(tmp_path):
     assert [len(best.route) for best in tourlab.solve_batch([SETS[0][:4], SETS[1]])] == [4, 15]
     with pytest.raises(ValueError, match="leading dimensions"):
         tourlab.solve_batch(SETS, budget=[1, 2])
+    with pytest.raises(ValueError, match="one budget"):
+        tourlab.solve_batch(SETS, budget=[[1, 2]] * 6)
+
+
+def test_a_labelled_set_is_solved_again_from_its_file(tmp_path):
+    batch = tourlab.solve_batch(SETS)[:2]
+    np.save(tmp_path / "set.npy", SETS[:2])
+    np.savez(tmp_path / "set.npz", locs=SETS[:2], route=batch.route, gap=batch.gap)
+    for name in ("set.npy", "set.npz"):
+        assert (tourlab.solve_batch(tmp_path / name).route == batch.route).all()
+    with pytest.raises(ValueError, match="demand"):
+        tourlab.solve_batch({"locs": SETS, "demand": np.ones((6, 15))})
+
+
+def test_a_budget_may_be_a_tensor():
+    class Tensor:
+        ndim = 0
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array(1.5, np.float32)
+
+    assert tourlab.solve(SETS[0], budget=Tensor()).budget == 1.5
 
 
 def test_a_long_batch_draws_its_bar(capsys):

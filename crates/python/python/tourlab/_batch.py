@@ -5,7 +5,8 @@ import os
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +21,16 @@ from ._solve import take_solver, warn_of_unused_prizes
 DIMENSIONS = {"data": 2, "matrix": 2, "budget": 0, "start": 0, "end": 0, "routes": 0} | {
     key: 1 for key in ("lat", "lon", "prizes", "service", "opens", "closes", "latest", "required")
 }
+# A labelled set may hold these beside its problems. Any other array could be a rule that is missed.
+LABELS = {"route", "length", "status", "bound", "gap"}
 
 
 class Batch:
     """The solutions of `solve_batch`, in order.
 
-    `status`, `length`, `prize`, `longest`, `bound` and `seconds` are arrays with an entry for each
-    instance, NaN where there is none. An instance that was refused has the status "error" and its
-    message in `errors`, and indexing it raises that message.
+    `status`, `length`, `prize`, `longest`, `bound`, `gap` and `seconds` are arrays with an entry
+    for each instance, NaN where there is none. An instance that was refused has the status "error"
+    and its message in `errors`, and indexing it raises that message. A slice is a `Batch`.
     """
 
     def __init__(self, results: list[Solution | str]) -> None:
@@ -38,12 +41,13 @@ class Batch:
         self.prize = self._numbers("prize")
         self.longest = self._numbers("longest")
         self.bound = self._numbers("bound")
+        self.gap = self._numbers("gap")
         self.seconds = self._numbers("seconds")
 
     def _numbers(self, name: str) -> NDArray[np.float64]:
         return np.array([getattr(result, name, None) for result in self._results], np.float64)
 
-    @property
+    @cached_property
     def route(self) -> NDArray[np.int64]:
         """A row for each instance's single route, filled up with -1."""
         routes = [getattr(result, "route", None) for result in self._results]
@@ -56,14 +60,20 @@ class Batch:
     def __len__(self) -> int:
         return len(self._results)
 
-    def __getitem__(self, at: int) -> Solution:
+    @overload
+    def __getitem__(self, at: int) -> Solution: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Batch": ...
+    def __getitem__(self, at: int | slice) -> "Solution | Batch":
+        if isinstance(at, slice):
+            return Batch(self._results[at])
         result = self._results[operator.index(at)]
         if isinstance(result, str):
             raise ValueError(f"instance {at}: {result}")
         return result
 
     def __iter__(self) -> Iterator[Solution]:
-        return map(self.__getitem__, range(len(self)))
+        return (self[at] for at in range(len(self)))
 
     def __repr__(self) -> str:
         statuses, counts = np.unique(self.status, return_counts=True)
@@ -81,16 +91,18 @@ def solve_batch(
 
     It takes the keywords of `solve`, but for `initial`, `callback` and `output`. Arrays have a
     leading dimension, or are lists where sizes differ; a value without one holds for every
-    instance. `data` may also be a list of `Problem`, or an .npz file or mapping with rl4co's arrays
-    `locs` (or `loc`) and, for orienteering, `depot`, `prize` and `max_length`.
+    instance. `data` may also be a list of `Problem`, an .npy file, or an .npz file or mapping with
+    rl4co's arrays `locs` (or `loc`) and, for orienteering, `depot`, `prize` and `max_length`.
 
     Each instance gets the answer that `solve` gives it, and the whole `time_limit`. `progress`
     shows a bar, by default on a terminal or in a notebook.
     """
     solver = take_solver(keywords)
     if isinstance(data, str | os.PathLike):
-        with np.load(data) as arrays:
-            data = dict(arrays)
+        data = np.load(data)
+        if isinstance(data, np.lib.npyio.NpzFile):
+            with data as arrays:
+                data = dict(arrays)
     values = (_data_set(data) if isinstance(data, Mapping) else {"data": data}) | keywords
     each: dict[str, Any] = {key: value for key, value in values.items() if _is_for_each(key, value)}
     counts = {key: len(value) for key, value in each.items()}
@@ -108,6 +120,8 @@ def solve_batch(
     problems = {at: problem for at, problem in enumerate(results) if isinstance(problem, Problem)}
     if results and not problems:
         raise ValueError(f"instance 0: {results[0]}")
+    if any(len(problem._native.budgets()) > 1 for problem in problems.values()):
+        raise ValueError("each instance of a batch takes one budget")
     for problem in list(problems.values())[:1]:
         warn_of_unused_prizes(problem)
 
@@ -141,7 +155,7 @@ def _is_for_each(key: str, value: Any) -> bool:
 
 def _data_set(arrays: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords for a set in the layout of rl4co and of Kool, van Hoof and Welling (2019)."""
-    unknown = arrays.keys() - {"locs", "loc", "depot", "prize", "max_length"}
+    unknown = arrays.keys() - {"locs", "loc", "depot", "prize", "max_length"} - LABELS
     if unknown or not arrays.keys() & {"locs", "loc"}:
         raise ValueError(f"expected locs, and perhaps depot, prize and max_length: {[*arrays]}")
     points, prizes = np.asarray(arrays.get("locs", arrays.get("loc"))), arrays.get("prize")
