@@ -17,6 +17,7 @@
 //! ```
 
 mod annealing;
+mod bounds;
 mod conflict;
 mod construction;
 mod crossover;

@@ -35,10 +35,12 @@ impl Outcome {
     pub(super) fn best_of(
         form: &FleetForm,
         answers: impl Iterator<Item = Vec<Vec<usize>>>,
+        bound: Option<f64>,
         limits: &Limits,
     ) -> Self {
         let best = answers.filter(|routes| form.admits(routes)).min_by(|a, b| form.compare(a, b));
-        Self::new(form, status_of(form, best.as_deref()), best, limits)
+        let outcome = Self::new(form, status_of(form, best.as_deref(), bound), best, limits);
+        if outcome.status == Status::Feasible { Self { bound, ..outcome } } else { outcome }
     }
 
     fn new(
@@ -47,42 +49,30 @@ impl Outcome {
         routes: Option<Vec<Vec<usize>>>,
         limits: &Limits,
     ) -> Self {
-        let reached = routes.as_ref().map(|routes| report(form, routes, limits));
         Self {
             status,
+            bound: routes.as_ref().map(|routes| report(form, routes, limits)),
             routes: routes.map(|routes| form.lift(&routes)),
-            bound: if status == Status::Feasible { plain_bound(form) } else { reached },
             conflict: Vec::new(),
             stop_reason: limits.stop_reason(),
         }
     }
 }
 
-/// An answer that wins every prize within reach is optimal. Of others, nothing is proved.
-fn status_of(form: &FleetForm, routes: Option<&[Vec<usize>]>) -> Status {
+/// An answer is optimal if it wins every prize within reach, or if its prize meets the bound.
+fn status_of(form: &FleetForm, routes: Option<&[Vec<usize>]>, bound: Option<f64>) -> Status {
     let Some(routes) = routes else { return Status::Unknown };
     let problem = form.problem();
+    if problem.objective() != Objective::MostPrize {
+        return Status::Feasible;
+    }
     let prized = |clients: &[usize]| clients.iter().filter(|&&at| problem.prize(at) > 0.0).count();
     let has_all = prized(&routes.concat()) == prized(form.timetable().clients());
-    if problem.objective() == Objective::MostPrize && has_all {
-        Status::Optimal
-    } else {
-        Status::Feasible
-    }
-}
-
-/// The prize of every stop within reach, or the quickest trip to the most remote one.
-fn plain_bound(form: &FleetForm) -> Option<f64> {
-    let (problem, timetable) = (form.problem(), form.timetable());
-    match problem.objective() {
-        Objective::MostPrize => {
-            let stops = [timetable.clients(), &problem.terminals()].concat();
-            Some(stops.into_iter().map(|stop| problem.prize(stop)).sum())
-        }
-        Objective::LeastLongest => {
-            let end = problem.end().filter(|_| !problem.is_closed());
-            Some(timetable.least_longest() + end.map_or(0.0, |end| problem.service(end)))
-        }
-        Objective::LeastTravel => None,
-    }
+    // Only whole numbers below 2^53 add up without losing a small prize beside a large one.
+    let is_exact = |bound: &f64| {
+        *bound < (1_u64 << f64::MANTISSA_DIGITS) as f64
+            && (0..problem.size()).all(|stop| problem.prize(stop).fract() == 0.0)
+    };
+    let meets_bound = bound.filter(is_exact).is_some_and(|b| form.report(routes).prize == Some(b));
+    if has_all || meets_bound { Status::Optimal } else { Status::Feasible }
 }

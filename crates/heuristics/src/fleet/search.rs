@@ -4,6 +4,7 @@ use tour_model::solver::derive_seed;
 use tour_model::solver::fleet::FleetForm;
 use tour_model::{Limits, Objective, check_routes};
 
+use super::bounds::bound;
 use super::conflict::find_conflict;
 use super::incumbent::Incumbent;
 use super::instance::Instance;
@@ -46,13 +47,15 @@ pub fn search_with(
     {
         return Outcome::proved(form, verdict, limits);
     }
+    let bound = bound(form, limits);
     let initial = initial.filter(|routes| check_routes(form.problem(), routes).is_valid());
     let initial = initial.map(|routes| form.lower(routes));
     let instance =
         Some(form).filter(|form| !form.timetable().clients().is_empty()).map(Instance::new);
     let found =
         instance.map(|instance| improve(&instance, initial.as_deref(), seed, parameters, limits));
-    Outcome::best_of(form, [found, initial, Some(Vec::new())].into_iter().flatten(), limits)
+    let answers = [found, initial, Some(Vec::new())].into_iter().flatten();
+    Outcome::best_of(form, answers, bound, limits)
 }
 
 /// Anneals one population after another: for the first aim, and then for the least travel.

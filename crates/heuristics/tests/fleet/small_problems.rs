@@ -6,7 +6,7 @@ use heuristics::tour_model::solver::stream;
 use heuristics::tour_model::{Limits, Problem, Status};
 
 use crate::brute_force::{aims, best};
-use crate::problems::{mixed, report, solve};
+use crate::problems::{mixed, report, scattered, solve};
 
 fn aims_of(problem: &Problem, outcome: &Outcome) -> Option<[f64; 2]> {
     outcome.routes.is_some().then(|| aims(problem, &report(problem, outcome)))
@@ -62,15 +62,35 @@ fn annealing_finds_what_the_table_proves() {
 
 #[test]
 fn no_bound_is_beaten() {
-    for seed in 0..30 {
-        let problem = mixed(6, &mut stream(seed, &[3]));
+    let hasty = Parameters { effort: 0.0, most_for_table: 0, ..Parameters::default() };
+    let mut bounded = 0;
+    for seed in 0..1500 {
+        let problem = mixed(3 + seed as usize % 6, &mut stream(seed, &[3]));
+        let outcome = search_with(&FleetForm::new(&problem), None, 1, &hasty, &Limits::default());
         if let (Some([best, _]), Some(bound)) =
-            (aims_of(&problem, &solve(&problem, 1.0)), without_table(&problem).bound)
+            (aims_of(&problem, &solve(&problem, 1.0)), outcome.bound)
         {
             let bound = if problem.budget().is_some() { -bound } else { bound };
             assert!(bound <= best + 1e-6, "seed {seed}");
+            bounded += 1;
         }
     }
+    assert!(bounded > 500, "only {bounded} bounds");
+}
+
+#[test]
+fn bounds_count_the_time_that_the_routes_share() {
+    // Each visit takes 1,000, which is far more than any travel.
+    let services = Vec::from_iter((0..31).map(|stop| if stop == 0 { 0.0 } else { 1000.0 }));
+    let stops = || scattered(31).routes(3).services(services.clone());
+    let four_each = stops().prizes(vec![1.0; 31]).budget(Some(4900.0)).build().unwrap();
+    let outcome = solve(&four_each, 0.01);
+    assert_eq!((outcome.status, outcome.bound), (Status::Optimal, Some(13.0)));
+
+    let shared = stops().build().unwrap();
+    let outcome = solve(&shared, 0.01);
+    let (bound, longest) = (outcome.bound.unwrap(), report(&shared, &outcome).longest());
+    assert!(10_100.0 < bound && bound < longest, "{bound} against {longest}");
 }
 
 #[test]

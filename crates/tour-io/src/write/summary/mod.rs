@@ -117,6 +117,7 @@ fn extent(problem: &Problem, routes: &[&[usize]]) -> String {
 }
 
 fn status(answer: &Answer<'_>) -> String {
+    const UNPROVED: &str = "not proved to be the best";
     let (run, has_budget) = (answer.provenance(), answer.problem().budget().is_some());
     let (style, meaning) = match (answer.status(), run.and_then(|run| run.bound.zip(run.gap))) {
         (Status::Optimal, _) => {
@@ -130,9 +131,15 @@ fn status(answer: &Answer<'_>) -> String {
         }
         (Status::Feasible, Some((bound, gap))) => {
             let bound = if has_budget { rounded(bound) } else { answer.figures().amount(bound) };
-            (DOUBTFUL, format!("bound {bound}, gap {}%", rounded(100.0 * gap)))
+            // With several routes or windows the gap is mostly the bound's, and would be misread.
+            let meaning = match (answer.problem().is_fleet(), has_budget) {
+                (false, _) => format!("bound {bound}, gap {}%", rounded(100.0 * gap)),
+                (true, true) => format!("{UNPROVED}; a rough bound on the prize is {bound}"),
+                (true, false) => format!("{UNPROVED}; a rough bound on the longest is {bound}"),
+            };
+            (DOUBTFUL, meaning)
         }
-        (Status::Feasible, None) => (DOUBTFUL, "not proved to be the best".to_owned()),
+        (Status::Feasible, None) => (DOUBTFUL, UNPROVED.to_owned()),
         (Status::Infeasible, _) => (BAD, "no valid route exists".to_owned()),
         (Status::Unknown, _) => (BAD, "no route was found, but one may exist".to_owned()),
     };
