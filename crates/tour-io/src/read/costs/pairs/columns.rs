@@ -60,6 +60,9 @@ pub(super) fn meanings(table: &Table, options: &ProblemOptions) -> Result<Meanin
         if is_osmnx {
             meanings.release(field);
         }
+        if !meanings.is_open(field) {
+            continue;
+        }
         let likely = meanings.likely(table, field, |_| true);
         let column = named(letter).filter(|_| is_osmnx).or(likely.first().copied());
         let by_place =
