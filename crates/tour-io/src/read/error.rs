@@ -127,6 +127,8 @@ pub enum Cause {
     RepeatedColumn { field: &'static str, flags: String },
     #[error("it is not clear which column holds the field {field:?}; give {flags}")]
     WhichColumn { field: &'static str, flags: String },
+    #[error("{}", Vec::from_iter(.0.iter().map(Self::to_string)).join("\n  and "))]
+    Questions(Vec<Cause>),
     #[error("{cause}; if the column means something else, give --column {field}=none")]
     Guessed { cause: Box<Cause>, field: &'static str },
     #[error(

@@ -72,7 +72,7 @@ const SPELLINGS: [(Field, &[&str], &[&str]); 24] = [
     (Field::Service, &["service", "servicetime"], &[
         "services", "servicetimes", "serviceduration", "duration", "visit", "visittime",
         "visitduration", "dwell", "dwelltime", "stay", "stoptime", "stopduration", "onsite",
-        "timeonsite", "timeatstop", "timespent",
+        "timeonsite", "timeatstop", "timespent", "visitlength", "lengthofvisit", "lengthofstay",
     ]),
     (Field::Required, &["required"], &[
         "isrequired", "mandatory", "must", "mustvisit", "mustsee", "compulsory",

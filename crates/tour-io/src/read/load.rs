@@ -129,12 +129,24 @@ pub fn load(
     let (builder, mut budgets) =
         with_terms(builder, &mut stops, [start, end], &conversion, &context.options)?;
     let problem = builder.build().map_err(|error| here(error.into()))?;
+    if context.options.depart.is_none() && context.reading.clock && leaves_at_night(&problem) {
+        let warning = "routes leave at 00:00, long before the stops open; give a time such as \
+                       --depart 08:00";
+        context.warnings.push(warning.to_owned());
+    }
     if budgets.is_empty() {
         budgets.extend(problem.budget());
     }
     context.reading.other_columns = stops.other;
     let Context { reading, warnings, .. } = std::mem::take(context);
     Ok(Loaded { problem, budgets, reading, warnings })
+}
+
+/// Whether routes leave at midnight, although the stops that have hours open in the day.
+fn leaves_at_night(problem: &Problem) -> bool {
+    const DAWN: f64 = 5.0 * 60.0;
+    let opens = (0..problem.size()).filter_map(|stop| problem.window(stop).opens);
+    problem.departure() == 0.0 && opens.reduce(f64::min).is_some_and(|first| first >= DAWN)
 }
 
 /// What options need to know of a whole problem's stops. The problem itself keeps the rest.

@@ -29,6 +29,8 @@ pub(crate) enum Choice {
 pub(crate) struct Meanings {
     headings: Vec<Heading>,
     choices: ByField<Choice>,
+    /// What the user has yet to settle.
+    questions: Vec<Cause>,
 }
 
 impl Meanings {
@@ -39,7 +41,7 @@ impl Meanings {
         belongs: impl Fn(Field) -> bool,
     ) -> Result<Self, Fault> {
         let headings = table.headings.iter().map(|heading| Heading::of(heading)).collect();
-        let mut this = Self { headings, choices: ByField::default() };
+        let mut this = Self { headings, choices: ByField::default(), questions: Vec::new() };
         for (field, wanted) in options.columns()?.into_iter().filter(|&(field, _)| belongs(field)) {
             this.choices[field] = match wanted.eq_ignore_ascii_case("none") {
                 true => Choice::Lacking,
@@ -135,7 +137,9 @@ impl Meanings {
     /// Gives an open field the only one of some columns, if there is any.
     pub fn take_only(&mut self, table: &Table, field: Field, among: &[usize]) -> Result<(), Fault> {
         match *among {
-            [_, _, ..] if self.is_open(field) => return Err(self.question(table, field, among)),
+            [_, _, ..] if self.is_open(field) => {
+                return Err(self.question(table, field, among).into());
+            }
             [column] => self.take(field, column),
             _ => {}
         }
@@ -156,10 +160,27 @@ impl Meanings {
         }
     }
 
+    /// Notes that one of some columns may hold an open field, for [`Self::expect_no_questions`].
+    pub fn ask(&mut self, table: &Table, field: Field, columns: &[usize]) {
+        if let Some(&first) = columns.first().filter(|_| self.is_open(field)) {
+            self.questions.push(self.question(table, field, columns));
+            // So that it is not offered for the next field too.
+            self.take(field, first);
+        }
+    }
+
+    /// Asks all the questions at once, so that one more command settles them.
+    pub fn expect_no_questions(&mut self) -> Result<(), Fault> {
+        match self.questions.len() {
+            0 => Ok(()),
+            1 => Err(self.questions.remove(0).into()),
+            _ => Err(Cause::Questions(std::mem::take(&mut self.questions)).into()),
+        }
+    }
+
     /// The refusal that asks which of some columns, if any, holds a field.
-    pub fn question(&self, table: &Table, field: Field, columns: &[usize]) -> Fault {
-        let flags = self.flags(table, field, columns);
-        Cause::WhichColumn { field: field.label(), flags }.into()
+    fn question(&self, table: &Table, field: Field, columns: &[usize]) -> Cause {
+        Cause::WhichColumn { field: field.label(), flags: self.flags(table, field, columns) }
     }
 
     fn flags(&self, table: &Table, field: Field, columns: &[usize]) -> String {

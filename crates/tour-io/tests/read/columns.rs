@@ -195,3 +195,17 @@ fn the_users_own_columns_are_kept_and_listed() {
         "CSV with name, id, lat, lon; distances on the globe, in km; unused: Site name, phone"
     );
 }
+
+#[test]
+fn customers_are_the_names_although_they_repeat_and_their_phones_do_not() {
+    let file = "Customer,x,y,Phone\nBos,0,0,06 12\nBos,1,1,06 13\nBos,2,2,+31 14\nSmit,3,3,06 15";
+    assert_eq!(names(&read(file)), ["Bos (1)", "Bos (2)", "Bos (3)", "Smit"]);
+}
+
+#[test]
+fn every_doubtful_column_is_asked_about_at_once() {
+    let file = "x,y,altitude,hover (s),worth\n0,0,0,0,0\n3,4,20,30,7";
+    for flag in ["z=altitude or", "\"service=hover (s)\" or", "give --column prize=worth or"] {
+        assert_refused_under(file, json!({"budget": 9}), flag);
+    }
+}

@@ -166,3 +166,32 @@ fn options_survive_a_config() {
     assert_eq!(serde_json::from_value::<ProblemOptions>(json!(options)).unwrap(), options);
     assert!(serde_json::from_value::<ProblemOptions>(json!({"budjet": 1})).is_err());
 }
+
+#[test]
+fn a_stop_may_be_always_open_and_leaving_at_midnight_is_warned_of() {
+    let file = "x (km),y (km),opening hours\n0,0,\n1,1,24/7\n2,2,9:00-17:00";
+    let at_night = loaded(file, json!({"speed": "5km/h"}));
+    assert_eq!(at_night.problem.window(1), Window::default());
+    assert!(at_night.warnings.concat().contains("--depart"));
+    assert!(loaded(file, json!({"speed": "5km/h", "depart": "0:00"})).warnings.is_empty());
+}
+
+#[test]
+fn opening_hours_without_minutes_are_hours_of_the_day() {
+    let hours = |cell: &str, options| {
+        let window = under(format!("x,y,opening hours\n0,0,\n1,1,{cell}"), options).window(1);
+        [window.opens, window.closes].map(Option::unwrap)
+    };
+    for (cell, minutes) in [
+        ("9-17", [540.0, 1020.0]),
+        ("9-5", [540.0, 1020.0]),
+        ("9.30-17.45", [570.0, 1065.0]),
+        ("9:30-17", [570.0, 1020.0]),
+        ("9-5pm", [540.0, 1020.0]),
+        ("20-2", [1200.0, 1560.0]),
+        ("10-600", [10.0, 600.0]),
+    ] {
+        assert_eq!(hours(cell, json!({"speed": "5km/h"})), minutes, "{cell}");
+    }
+    assert_eq!(hours("9-17", json!({})), [9.0, 17.0]);
+}

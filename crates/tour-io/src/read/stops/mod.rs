@@ -70,7 +70,8 @@ impl Stops {
         times::choose(&table, &mut meanings, &context.options)?;
         values::choose(&table, &mut meanings, &context.options)?;
         names::choose(&table, &mut meanings);
-        values::expect_no_other_prizes(&table, &meanings, &context.options)?;
+        values::ask_for_prizes(&table, &mut meanings, &context.options);
+        meanings.expect_no_questions()?;
         if costs != CostsFrom::Table(Some(table.rows())) {
             rows::remove_those_that_are_no_stops(&mut table, &meanings, context);
         }

@@ -8,16 +8,20 @@ use tsplib_parse::{excerpt, line_at};
 
 use crate::read::Context;
 use crate::read::error::{Cause, Fault};
-use crate::read::field::{Field, words};
+use crate::read::field::{Field, mentions, words};
 use crate::read::meaning::{Choice, Meanings};
 use crate::read::number::{is_amount, yes_or_no};
 use crate::read::table::{Column, Table};
 
 /// How many cells show what a column holds.
 const SAMPLED: usize = 200;
+/// Headings of distinct texts that are no names.
+const CONTACTS: [&str; 7] = ["phone", "telephone", "tel", "mobile", "fax", "email", "mail"];
+/// Headings of names that may well repeat, as those of a chain do.
+const BUSINESSES: [&str; 4] = ["customer", "client", "store", "shop"];
 
 /// Without `name` or `id`, takes a column whose heading suggests names, else the first of mostly
-/// distinct texts, else one of ids.
+/// distinct words, else one of ids, else one of customers or shops, however often they repeat.
 pub(crate) fn choose(table: &Table, meanings: &mut Meanings) {
     if !meanings.is_open(Field::Name) || meanings.column(Field::Id).is_some() {
         return;
@@ -36,6 +40,7 @@ pub(crate) fn choose(table: &Table, meanings: &mut Meanings) {
             .is_none_or(|field| field == Field::Position || field == Field::Id)
             && is_varied(&table.columns[column])
             && cells.clone().all(is_word)
+            && !mentions(&table.headings[column], &CONTACTS)
             && !cells.clone().all(|cell| yes_or_no(cell).is_some())
     };
     let is_id = |&column: &usize| {
@@ -49,11 +54,20 @@ pub(crate) fn choose(table: &Table, meanings: &mut Meanings) {
     let headed = meanings.likely(table, Field::Name, is_varied);
     let named =
         headed.iter().find(|&&column| table.headings[column].to_lowercase().contains("name"));
-    match named.or(headed.first()).copied().or_else(|| meanings.spare().find(is_text)) {
-        Some(column) => meanings.take(Field::Name, column),
-        None => {
-            meanings.spare().find(is_id).into_iter().for_each(|id| meanings.take(Field::Id, id))
-        }
+    let is_business = |&column: &usize| {
+        meanings.heading(column).field == Some(Field::Name)
+            && mentions(&table.headings[column], &BUSINESSES)
+            && !table.is_map
+            && table.columns[column]
+                .values()
+                .take(SAMPLED)
+                .any(|cell| !is_amount(cell) && yes_or_no(cell).is_none())
+    };
+    let name = named.or(headed.first()).copied().or_else(|| meanings.spare().find(is_text));
+    match (name, meanings.spare().find(is_id), meanings.spare().find(is_business)) {
+        (Some(name), ..) | (None, None, Some(name)) => meanings.take(Field::Name, name),
+        (None, Some(id), _) => meanings.take(Field::Id, id),
+        (None, None, None) => {}
     }
 }
 

@@ -122,10 +122,8 @@ fn choose_height(table: &Table, meanings: &mut Meanings) -> Result<(), Fault> {
             &["height", "elevation", "elev", "altitude", "alt", "depth"],
         ) && table.columns[column].holds_only(is_number)
     };
-    match meanings.spare().filter(may_be_z).collect::<Vec<_>>() {
-        heights if heights.is_empty() || !meanings.is_open(Field::Z) => Ok(()),
-        heights => Err(meanings.question(table, Field::Z, &heights)),
-    }
+    meanings.ask(table, Field::Z, &Vec::from_iter(meanings.spare().filter(may_be_z)));
+    Ok(())
 }
 
 /// Where no heading tells: a column of positions, two with their hemispheres, or a bare table.

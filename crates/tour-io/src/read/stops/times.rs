@@ -33,6 +33,28 @@ fn range(cell: &str) -> Option<[&str; 2]> {
         .filter(|both| both.iter().all(|time| is_amount(time)))
 }
 
+/// Whether a cell of opening hours says that the stop never closes.
+fn is_always_open(cell: &str) -> bool {
+    const SIGNS: [&str; 7] =
+        ["24/7", "24h", "24 h", "24 hours", "open 24 hours", "always", "always open"];
+    SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell))
+}
+
+/// The minutes of one side of hours such as `9-17`, `9-5` or `9.30-17.00`, given the first side.
+fn bare_hour(side: &str, opens: &str) -> Option<f64> {
+    let minutes = |text: &str| match text.split_once('.') {
+        Some((hour, minute)) if minute.len() == 2 && minute < "60" => {
+            Some(60.0 * hour.parse::<f64>().ok()? + minute.parse::<f64>().ok()?)
+        }
+        _ => Some(60.0 * text.parse::<f64>().ok()?),
+    };
+    let opens = minutes(opens)
+        .or_else(|| opens.parse::<Amount>().ok()?.as_time().in_unit(Unit::Minutes))?;
+    let time = minutes(side)?;
+    let is_afternoon = time < opens && opens < time + DAY / 2.0 && opens < DAY / 2.0 + 60.0;
+    Some(if is_afternoon { time + DAY / 2.0 } else { time })
+}
+
 fn holds_times(cells: &Column) -> bool {
     has_digits(cells) && cells.holds_only(|cell| is_amount(cell) || is_missing(cell))
 }
@@ -121,10 +143,9 @@ fn choose_service(
             || mentions(&table.headings[column], &["time", "duration", "service", "hours"]);
         is_time && holds_times(&table.columns[column])
     };
-    match meanings.spare().filter(may_be_service).collect::<Vec<_>>() {
-        columns if columns.is_empty() || !meanings.is_open(Field::Service) => Ok(()),
-        columns => Err(meanings.question(table, Field::Service, &columns)),
-    }
+    let columns = Vec::from_iter(meanings.spare().filter(may_be_service));
+    meanings.ask(table, Field::Service, &columns);
+    Ok(())
 }
 
 /// The times of a field's column, if it has any.
@@ -161,17 +182,26 @@ fn read_parts(
     let windows = WINDOWS.iter().chain([&field]).filter_map(|&field| meanings.cells(table, field));
     let is_bare_clock = field != Field::Service
         && windows.flat_map(Column::values).filter_map(&part).any(is_padded);
+    // Opening hours such as 9-17 are hours of the day, unless the problem knows no times at all.
+    let sides = || cells.values().filter_map(range).flatten();
+    let are_hours = field == Field::Hours
+        && unit.is_none()
+        && !options.converts_nothing()
+        && sides().filter_map(|side| side.parse().ok()).all(|hour: f64| hour <= 24.0)
+        && (is_timed(options) || sides().any(|side| side.contains(':')));
     let mut times = Times { values: vec![None; table.rows()], are_minutes: unit.is_some() };
-    for (row, cell) in cells.filled().filter(|(_, cell)| !is_missing(cell)) {
+    let is_blank = |cell| is_missing(cell) || RANGES.contains(&field) && is_always_open(cell);
+    for (row, cell) in cells.filled().filter(|&(_, cell)| !is_blank(cell)) {
         let amount = part(cell)
             .and_then(|time| numbers.amount(time, table.offsets[row]))
             .map(Amount::as_time);
         let value = amount.and_then(|amount| {
-            times.are_minutes |= amount.unit.is_some() || is_bare_clock;
+            times.are_minutes |= amount.unit.is_some() || is_bare_clock || are_hours;
             match amount.unit {
                 None if is_bare_clock => {
                     Some((amount.value / 100.0).floor() * 60.0 + amount.value % 100.0)
                 }
+                None if are_hours => bare_hour(part(cell)?, range(cell)?[0]),
                 Some(_) if is_minutes_and_seconds && cell.matches(':').count() == 1 => {
                     Some(amount.value / 60.0)
                 }
@@ -180,7 +210,7 @@ fn read_parts(
         });
         let expected = match field {
             Field::Service => "a number from 0 to 1e100, or a time such as 30 min or 1:30",
-            Field::Hours | Field::Window => "two times, such as 09:00-17:00",
+            Field::Hours | Field::Window => "one span of two times, such as 09:00-17:00",
             _ => "a time of day such as 09:00, or a number from 0 to 1e100",
         };
         let fault = || match (meanings.choice(field), table.expected(row, column, expected)) {

@@ -59,8 +59,8 @@ pub(super) fn choose(
     {
         if words(&table.headings[column]).contains(&"optional".to_owned()) {
             meanings.take(Field::Required, column);
-        } else {
-            unless_idle(Err(meanings.question(table, Field::Required, &[column])))?;
+        } else if has_budget {
+            meanings.ask(table, Field::Required, &[column]);
         }
     }
 
@@ -84,11 +84,7 @@ pub(super) fn choose(
 }
 
 /// With a budget and no prizes, any unused column of numbers that is no label might be them.
-pub(super) fn expect_no_other_prizes(
-    table: &Table,
-    meanings: &Meanings,
-    options: &ProblemOptions,
-) -> Result<(), Fault> {
+pub(super) fn ask_for_prizes(table: &Table, meanings: &mut Meanings, options: &ProblemOptions) {
     #[rustfmt::skip]
     const LABELS: [&str; 28] = [
         "id", "fid", "gid", "uid", "oid", "objectid", "osmid", "index", "idx", "no", "nr", "num",
@@ -111,12 +107,9 @@ pub(super) fn expect_no_other_prizes(
             && cells.values().any(is_number)
             && cells.holds_only(|cell| is_number(cell) || is_missing(cell))
     };
-    if options.budget.is_empty() || !meanings.is_open(Field::Prize) {
-        return Ok(());
-    }
-    match meanings.spare().filter(may_be_prizes).collect::<Vec<_>>() {
-        columns if columns.is_empty() => Ok(()),
-        columns => Err(meanings.question(table, Field::Prize, &columns)),
+    if !options.budget.is_empty() && meanings.is_open(Field::Prize) {
+        let columns = Vec::from_iter(meanings.spare().filter(may_be_prizes));
+        meanings.ask(table, Field::Prize, &columns);
     }
 }
 
