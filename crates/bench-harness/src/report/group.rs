@@ -186,10 +186,8 @@ pub(super) fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str>
 
 impl Gaps {
     fn new(by_case: Vec<Vec<f64>>, instances: &[Vec<usize>], bootstrap: Bootstrap) -> Self {
-        let estimates = bootstrap.over_instances(&by_instance(&by_case, instances), |gaps| {
-            let gaps = stats::sorted(gaps);
-            [stats::mean, stats::median, stats::interquartile_mean].map(|of| of(&gaps)).to_vec()
-        });
+        let estimates =
+            bootstrap.over_instances(&by_instance(&by_case, instances), stats::averages);
         Self { by_case, summary: [0, 1, 2].map(|at| estimates[at]) }
     }
 }

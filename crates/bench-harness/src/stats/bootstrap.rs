@@ -6,7 +6,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use tourlab::model::solver::{Random, stream};
 
-use super::{Estimate, mean, probability_lower, quantile, shares_within};
+use super::{Estimate, mean, probability_lower, quantile, shares_within, sorted};
 
 /// Percentile bootstrap intervals, the same for a seed at any thread count.
 ///
@@ -69,7 +69,7 @@ impl Bootstrap {
 
     /// A performance profile: the share of values within each threshold, of all strata pooled.
     pub fn profile(&self, strata: &[Vec<f64>], thresholds: &[f64]) -> Vec<Estimate> {
-        self.several(strata, |strata| shares_within(&strata.concat(), thresholds))
+        self.several(strata, |strata| shares_within(&sorted(&strata.concat()), thresholds))
     }
 
     /// The mean of curves at each amount of work that any of them has, for a line with a band.
@@ -115,7 +115,7 @@ impl Bootstrap {
     }
 
     /// Statistics of all runs pooled, by a two-stage bootstrap: it draws instances, each a list of
-    /// strata, and then the repeats within each stratum.
+    /// strata, and then the repeats within each stratum. `statistics` gets them in rising order.
     ///
     /// One seed draws the same instances for every method, so their resamples are paired.
     pub fn over_instances(
@@ -123,20 +123,31 @@ impl Bootstrap {
         instances: &[Vec<&[f64]>],
         statistics: impl Fn(&[f64]) -> Vec<f64> + Sync,
     ) -> Vec<Estimate> {
-        let all = instances.concat().concat();
+        let all = sorted(&instances.concat().concat());
         let values = statistics(&all);
         if all.iter().all(|value| *value == all[0]) {
             return values.into_iter().map(Estimate::from).collect();
         }
-        let resample = |pooled: &mut Vec<f64>, random: &mut Random| {
-            let drawn: Vec<_> = instances.iter().map(|_| draw(instances, random)).collect();
-            pooled.clear();
+        // Counting how often each distinct value is drawn spares sorting every resample.
+        let mut distinct = all;
+        distinct.dedup_by(|a, b| a.total_cmp(b).is_eq());
+        let rank = |value: &f64| distinct.partition_point(|other| other.total_cmp(value).is_lt());
+        let ranked = |strata: &Vec<&[f64]>| -> Vec<Vec<usize>> {
+            strata.iter().map(|stratum| stratum.iter().map(rank).collect()).collect()
+        };
+        let instances = Vec::from_iter(instances.iter().map(ranked));
+        let resample = |(counts, pooled): &mut (Vec<usize>, Vec<f64>), random: &mut Random| {
+            let drawn: Vec<_> = instances.iter().map(|_| draw(&instances, random)).collect();
             for stratum in drawn.into_iter().flatten() {
-                pooled.extend(stratum.iter().map(|_| *draw(stratum, random)));
+                stratum.iter().for_each(|_| counts[*draw(stratum, random)] += 1);
+            }
+            pooled.clear();
+            for (&value, count) in distinct.iter().zip(counts) {
+                pooled.extend(std::iter::repeat_n(value, std::mem::take(count)));
             }
             statistics(pooled)
         };
-        self.percentiles(values, Vec::new, resample)
+        self.percentiles(values, || (vec![0; distinct.len()], Vec::new()), resample)
     }
 
     /// Each of `values` with the percentiles of its resamples. A thread reuses its scratch.

@@ -64,8 +64,18 @@ pub fn quantile(sample: &[f64], share: f64) -> f64 {
 /// The mean without the lowest and the highest quarter, each rounded down: SciPy's
 /// `trim_mean(sample, 0.25)`.
 pub fn interquartile_mean(sample: &[f64]) -> f64 {
-    let (sorted, cut) = (sorted(sample), sample.len() / 4);
-    mean(&sorted[cut..sample.len() - cut])
+    mean(middle_half(&sorted(sample)))
+}
+
+fn middle_half(sorted: &[f64]) -> &[f64] {
+    let cut = sorted.len() / 4;
+    &sorted[cut..sorted.len() - cut]
+}
+
+/// The mean, the median and the interquartile mean of a sample in rising order.
+pub(crate) fn averages(sorted: &[f64]) -> Vec<f64> {
+    let cut = sorted.len().saturating_sub(1) / 2;
+    vec![mean(sorted), median(&sorted[cut..sorted.len() - cut]), mean(middle_half(sorted))]
 }
 
 /// The chance that a draw from `ours` is lower than one from `theirs`, a tie counting half:
@@ -83,9 +93,8 @@ pub fn share_within(sample: &[f64], threshold: f64) -> f64 {
     sample.iter().filter(|&&value| value <= threshold).count() as f64 / sample.len() as f64
 }
 
-/// [`share_within`] each of some thresholds.
-pub(crate) fn shares_within(sample: &[f64], thresholds: &[f64]) -> Vec<f64> {
-    let sorted = sorted(sample);
+/// [`share_within`] each of some thresholds, for a sample in rising order.
+pub(crate) fn shares_within(sorted: &[f64], thresholds: &[f64]) -> Vec<f64> {
     let within = |&threshold: &f64| sorted.partition_point(|&value| value <= threshold);
     thresholds.iter().map(|at| within(at) as f64 / sorted.len() as f64).collect()
 }
