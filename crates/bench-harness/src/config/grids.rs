@@ -6,6 +6,7 @@ use tourlab::model::closest_names;
 use tourlab::{Method, Registry, Settings};
 
 use super::cases::{Cases, Entry};
+use super::migration::is_former_default;
 use super::{Config, MethodKeys};
 use crate::Error;
 use crate::design::{Axis, Grid};
@@ -88,6 +89,8 @@ fn axes(config: &Config, keys: &MethodKeys, method: &dyn Method) -> Result<Vec<A
         let given = keys.grid.get(parameter.name.as_str());
         let (mut values, mut seen) = (Vec::new(), HashSet::new());
         for (text, place) in given.iter().flat_map(|values| values.items()) {
+            let is_default = is_former_default(method.name(), &parameter.name, text);
+            let text = if is_default { &default } else { text };
             let value =
                 parameter.parse(text).map_err(|e| config.fault(place.clone(), e))?.to_string();
             if !seen.insert(value.clone()) {

@@ -4,6 +4,7 @@ mod cases;
 mod generated;
 mod grids;
 mod instances;
+mod migration;
 mod reading;
 mod references;
 mod values;
@@ -187,6 +188,7 @@ impl Config {
                 return Err(self.fault(keys.name.place(), cause));
             }
         }
+        cases.warnings.extend(self.keys.methods.iter().find_map(migration::warning));
         design.cases = references::attach(self, &cases)?;
         design.instances = cases.instances;
         Ok((design, cases.list.into_iter().map(|entry| entry.problem).collect(), cases.warnings))
