@@ -109,12 +109,8 @@ impl ProblemArgs {
         let piped = self.inputs(route).into_iter().filter(|input| *input == "-").count();
         ensure!(piped <= 1, "only one input can be standard input");
         let load = || tourlab::io::load(&Source::open(&self.file)?, None, &self.options());
-        let loaded = match threads.filter(|&threads| {
-            std::thread::available_parallelism().is_ok_and(|cores| threads < cores)
-        }) {
-            Some(threads) => {
-                rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build()?.install(load)
-            }
+        let loaded = match threads {
+            Some(_) => tourlab::thread_pool(threads)?.install(load),
             None => load(),
         }?;
         loaded.warnings.iter().for_each(terminal::warn);

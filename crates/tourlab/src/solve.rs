@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use tour_model::{Limits, Objective, Problem, Status, StopReason, check};
 
 use crate::{
@@ -98,7 +99,10 @@ impl Registry {
             initial_routes: given.filter(|_| problem.is_fleet()),
             table: options.table.as_ref(),
         };
-        let mut attempt = on_threads(options.threads, || run(method, &job, initial.is_some()))??;
+        let mut attempt = match options.threads {
+            Some(ceiling) => thread_pool(Some(ceiling))?.install(|| run(method, &job)),
+            None => run(method, &job),
+        }?;
 
         let checked = |stops| {
             MeasuredRoutes::new(problem, stops)
@@ -175,7 +179,7 @@ impl Registry {
 }
 
 /// Runs the method, and says what can be said if it finds no route.
-fn run(method: &dyn Method, job: &Job<'_>, has_initial: bool) -> Result<Attempt, Error> {
+fn run(method: &dyn Method, job: &Job<'_>) -> Result<Attempt, Error> {
     let mut attempt = precision::run(method, job)?;
     if attempt.route.is_none()
         && attempt.stop_reason != StopReason::Finished
@@ -183,7 +187,7 @@ fn run(method: &dyn Method, job: &Job<'_>, has_initial: bool) -> Result<Attempt,
     {
         (attempt.route, attempt.status) = (Some(route), Status::Feasible);
     }
-    if attempt.route.is_none() && !has_initial {
+    if attempt.route.is_none() && job.initial.is_none() && job.initial_routes.is_none() {
         let solve =
             |other: &Problem, limits| solve(other, &Options { limits, ..Options::default() }).ok();
         shortfall::explain(job.problem, job.limits, &solve, &mut attempt);
@@ -233,11 +237,12 @@ fn settled_bound(
     }
 }
 
-fn on_threads<T: Send>(
-    ceiling: Option<NonZeroUsize>,
-    work: impl FnOnce() -> T + Send,
-) -> Result<T, Error> {
-    let Some(ceiling) = ceiling else { return Ok(work()) };
-    let threads = ceiling.min(std::thread::available_parallelism().unwrap_or(ceiling));
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build()?.install(work))
+/// A pool with one thread for each core, up to a ceiling, as [`Options::threads`] asks for.
+///
+/// # Errors
+/// If the threads cannot be started.
+pub fn thread_pool(ceiling: Option<NonZeroUsize>) -> Result<ThreadPool, Error> {
+    let cores = std::thread::available_parallelism().ok();
+    let threads = cores.into_iter().chain(ceiling).min().map_or(1, NonZeroUsize::get);
+    Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
 }
