@@ -5,7 +5,7 @@ use std::io::Write;
 use serde_json::{Value, json};
 use tourlab::Problem;
 use tourlab::io::write::text::{rounded, rounded_up};
-use tourlab::io::write::{Answer, Destination, Format, WriteError, replace_file};
+use tourlab::io::write::{Answer, Format, WriteError, replace_file};
 use tourlab::io::{Source, parse_route};
 use tourlab::model::{Costs, Metric, Names, ProblemBuilder};
 
@@ -191,6 +191,9 @@ fn a_write_that_fails_leaves_the_old_file_and_no_other() {
 #[cfg(unix)]
 fn links_are_followed_to_a_file_that_does_not_exist_yet() {
     use std::os::unix::fs::symlink;
+
+    use tourlab::io::write::Destination;
+
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     std::fs::create_dir(path("days")).unwrap();
