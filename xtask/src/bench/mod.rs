@@ -5,6 +5,8 @@
 
 mod inputs;
 mod jobs;
+mod page;
+mod scenes;
 mod summary;
 mod task;
 
@@ -27,11 +29,17 @@ pub struct Arguments {
     /// Leave out the largest size
     #[arg(long)]
     quick: bool,
+    /// Give every method every shape, and tight budgets too
+    #[arg(long)]
+    thorough: bool,
+    /// Put the figures into docs/breadth.md
+    #[arg(long, conflicts_with_all = ["patterns", "quick"])]
+    write: bool,
     /// The source of the inputs
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Cut a method short after this many seconds
-    #[arg(long, value_name = "SECONDS", default_value_t = 15)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 8)]
     cap: u64,
     /// Write every timing to this CSV file
     #[arg(long, value_name = "FILE")]
@@ -58,7 +66,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let is_wanted = |job: &Job| {
         let patterns = &arguments.patterns;
-        patterns.is_empty() || patterns.iter().any(|pattern| job.name().contains(pattern))
+        let is_named = patterns.iter().any(|pattern| job.name().contains(pattern));
+        (patterns.is_empty() || is_named) && (arguments.thorough || !job.is_extra)
     };
     let jobs: Vec<Job> = jobs::all().into_iter().filter(is_wanted).collect();
     ensure!(!jobs.is_empty(), "no job has such a name; docs/breadth.md lists them");
@@ -75,6 +84,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if let Some(path) = &arguments.out {
         std::fs::write(path, summary::every_timing(&rows).csv())?;
+    }
+    if arguments.write {
+        page::rewrite(&rows, arguments.seed, arguments.cap)?;
     }
     print!("{}", summary::worst_cases(&rows).markdown());
     Ok(())

@@ -51,7 +51,7 @@ pub fn every_timing(rows: &[Row<'_>]) -> Table {
 }
 
 /// For each subject: its slowest tiny command, and the input that is slowest at its largest size.
-pub fn worst_cases(rows: &[Row<'_>]) -> Table {
+pub fn worst_cases<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Table {
     let mut table = Table::new([
         "job",
         "tiny command, ms",
@@ -75,7 +75,8 @@ pub fn worst_cases(rows: &[Row<'_>]) -> Table {
         else {
             continue;
         };
-        let smaller = at(top.saturating_sub(1)).find(|row| row.job.input == worst.job.input);
+        let smaller =
+            rows.iter().find(|row| row.rank + 1 == top && row.job.input == worst.job.input);
         let exponent = |of: fn(Timing) -> f64| {
             let growth = smaller.filter(|_| !worst.is_capped).map(|smaller| {
                 let sizes = worst.job.sizes[top] as f64 / worst.job.sizes[smaller.rank] as f64;
@@ -86,7 +87,7 @@ pub fn worst_cases(rows: &[Row<'_>]) -> Table {
         let capped = at(top).filter(|row| row.is_capped).count();
         table.row([
             subject.into(),
-            Cell::fixed(1e3 * slowest_command(0), 1),
+            Cell::fixed(if top > 0 { 1e3 * slowest_command(0) } else { f64::NAN }, 1),
             worst.job.input.as_str().into(),
             worst.job.sizes[top].into(),
             Cell::fixed(worst.library.seconds, 2),

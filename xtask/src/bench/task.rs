@@ -8,12 +8,15 @@ use anyhow::Result;
 use bench_harness::generate::{self, Shape};
 use bench_harness::{Config, Control, Destination, Records, Report, Sweep};
 use tourlab::io::write::{Answer, Format, replace_file};
-use tourlab::io::{Source, parse_problem, read_problem, read_route};
-use tourlab::{Limits, Options, Problem, Registry, StopReason};
+use tourlab::io::{Loaded, read_problem, read_routes};
+use tourlab::{Limits, Options, Registry, StopReason};
 
-use super::inputs::{Budget, Spelling, write_plainly};
+use super::inputs::Spelling;
+use super::scenes::{Scene, load};
 
 const DEADLINE: Duration = Duration::from_secs(1);
+/// The shape that routes are read and written on, since every format takes it.
+const SHAPE: Shape = Shape::Geographic;
 
 #[derive(Clone, Copy)]
 pub struct Setting {
@@ -25,15 +28,16 @@ pub struct Setting {
 
 pub struct Solving {
     pub method: String,
+    pub scene: Scene,
     pub shape: Shape,
-    pub budget: Option<Budget>,
     pub has_deadline: bool,
 }
 
 pub enum Task {
     Read(Spelling),
+    ReadStreets,
     ReadRoute(Format),
-    Write(Format),
+    Write(Scene, Format),
     Solve(Solving),
     Sweep,
     Report,
@@ -51,36 +55,28 @@ impl Task {
     /// Writes the inputs, and returns the words of the command.
     pub fn prepare(&self, setting: Setting) -> Result<String> {
         let Setting { size, seed, .. } = setting;
-        let with_route = |format| {
-            let stops = write_plainly(&generate::problem(Shape::Geographic, size, seed)?)?;
-            let problem = stops_file()?;
-            let greedy = tourlab::solve(&problem, &Options::method("nearest-neighbour"))?;
-            let route = format!("given.{}", Format::extension(format));
-            replace_file(route.as_ref(), |out| format.write(&greedy.answer(&problem)?, out))?;
-            anyhow::Ok((stops, route))
-        };
         Ok(match self {
             Self::Read(spelling) => {
                 spelling.write(&generate::problem(spelling.shape(), size, seed)?)?;
-                std::fs::write("start.tour", "TOUR_SECTION\n1 -1")?;
+                write_start()?;
                 format!("check {} start.tour --budget 0", spelling.file())
             }
+            Self::ReadStreets => {
+                write_start()?;
+                format!("check {} start.tour --budget 0", Scene::Streets.write(SHAPE, size, seed)?)
+            }
             Self::ReadRoute(format) => {
-                with_route(*format).map(|(stops, route)| format!("check {stops} {route}"))?
+                let problem = Scene::Tour.write(SHAPE, size, seed)?;
+                format!("check {problem} {}", write_routes(*format)?)
             }
-            Self::Write(format) => {
-                let ((stops, route), output) = (with_route(Format::Tour)?, format.extension());
-                format!("solve {stops} --initial {route} --time-limit 0 --output route.{output}")
+            Self::Write(scene, format) => {
+                let (problem, output) = (scene.write(SHAPE, size, seed)?, format.extension());
+                let routes = write_routes(Format::Tour)?;
+                format!("solve {problem} --initial {routes} --time-limit 0 --output route.{output}")
             }
-            Self::Solve(Solving { method, shape, budget, has_deadline }) => {
-                let problem = generate::problem(*shape, size, seed)?;
-                let mut words =
-                    format!("solve {} -o route.json --method {method}", write_plainly(&problem)?);
-                if let Some(budget) = budget {
-                    let budget = budget.of(&problem)?.to_string();
-                    std::fs::write("budget", &budget)?;
-                    words += &format!(" --budget {budget}");
-                }
+            Self::Solve(Solving { method, scene, shape, has_deadline }) => {
+                let problem = scene.write(*shape, size, seed)?;
+                let mut words = format!("solve {problem} -o route.json --method {method}");
                 words.extend(has_deadline.then(|| format!(" --time-limit {}", DEADLINE.as_secs())));
                 words
             }
@@ -99,14 +95,16 @@ impl Task {
     pub fn in_library(&self, setting: Setting) -> Result<(f64, bool)> {
         let seconds = match self {
             Self::Read(spelling) => timed(|| Ok(read_problem(spelling.file())?.builder.build()?)),
+            Self::ReadStreets => timed(load),
             Self::ReadRoute(format) => {
-                let problem = stops_file()?;
-                timed(|| Ok(read_route(format!("given.{}", format.extension()), &problem)?))
+                let problem = load()?.problem;
+                timed(|| Ok(read_routes(format!("given.{}", format.extension()), &problem)?))
             }
-            Self::Write(format) => {
-                let problem = stops_file()?;
-                let route = read_route("given.tour", &problem)?;
-                let answer = Answer::new(&problem, Some(&route), None)?;
+            Self::Write(_, format) => {
+                let Loaded { problem, reading, .. } = load()?;
+                let routes = read_routes("given.tour", &problem)?;
+                let answer = Answer::of_routes(&problem, routes.iter().map(Vec::as_slice), None)?
+                    .with_reading(&reading);
                 timed(|| Ok(replace_file("by-library".as_ref(), |out| format.write(&answer, out))?))
             }
             Self::Solve(solving) => return solving.in_library(setting.cap),
@@ -121,11 +119,7 @@ impl Task {
 
 impl Solving {
     fn in_library(&self, cap: Duration) -> Result<(f64, bool)> {
-        let matrix = self.shape.is_matrix().then(|| Source::open(Spelling::CsvMatrix.file()));
-        let input =
-            parse_problem(&Source::open(Spelling::Csv.file())?, matrix.transpose()?.as_ref())?;
-        let budget = self.budget.map(|_| anyhow::Ok(std::fs::read_to_string("budget")?.parse()?));
-        let problem = input.builder.budget(budget.transpose()?).build()?;
+        let problem = load()?.problem;
         let limits = match self.has_deadline {
             true => Limits::default().with_time_limit(DEADLINE),
             false => Limits::default().with_time_limit(cap).counting_work(),
@@ -142,8 +136,22 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
     Ok(began.elapsed().as_secs_f64())
 }
 
-fn stops_file() -> Result<Problem> {
-    Ok(read_problem(Spelling::Csv.file())?.builder.build()?)
+/// A route that goes nowhere, so that checking it adds nothing to reading the problem.
+fn write_start() -> Result<()> {
+    Ok(std::fs::write("start.tour", "TOUR_SECTION\n1 -1")?)
+}
+
+/// Writes a quick answer to the problem in the current folder, and returns its file's name.
+fn write_routes(format: Format) -> Result<String> {
+    let problem = load()?.problem;
+    let options = match problem.is_fleet() {
+        true => Options::method("search").set("effort", 0.01),
+        false => Options::method("nearest-neighbour"),
+    };
+    let (solution, file) =
+        (tourlab::solve(&problem, &options)?, format!("given.{}", format.extension()));
+    replace_file(file.as_ref(), |out| format.write(&solution.answer(&problem)?, out))?;
+    Ok(file)
 }
 
 /// Runs so quick that the study's own bookkeeping is what is timed.

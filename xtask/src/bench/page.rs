@@ -1,0 +1,40 @@
+//! Puts the figures into `docs/breadth.md`, below the text that is written by hand.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use super::summary::{Row, worst_cases};
+
+const MARKER: &str = "<!-- cargo xtask bench --write replaces all that follows. -->";
+/// Each table's heading, and how the names of its jobs begin.
+const SECTIONS: [(&str, &[&str]); 3] = [
+    ("Files and studies", &["read/", "write/", "study/"]),
+    ("Methods", &["solve/"]),
+    ("Deadlines", &["deadline/"]),
+];
+
+pub fn rewrite(rows: &[Row<'_>], seed: u64, cap: u64) -> Result<()> {
+    let path = crate::root().join("docs/breadth.md");
+    let page = fs::read_to_string(&path)?;
+    let (by_hand, _) = page.split_once(MARKER).context("docs/breadth.md has lost its marker")?;
+    let mut page = format!(
+        "{by_hand}{MARKER}\n\nMeasured with tourlab {}, seed {seed} and a cap of {cap} s, on {}.\n",
+        env!("CARGO_PKG_VERSION"),
+        processor()
+    );
+    for (heading, groups) in SECTIONS {
+        let belongs = |row: &&Row<'_>| groups.iter().any(|name| row.job.subject.starts_with(name));
+        page +=
+            &format!("\n## {heading}\n\n{}", worst_cases(rows.iter().filter(belongs)).markdown());
+    }
+    Ok(fs::write(path, page)?)
+}
+
+fn processor() -> String {
+    let about = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = about.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+    let vectors = [("avx512f", " with AVX-512"), ("avx2", " with AVX2")];
+    let vectors = vectors.into_iter().find(|(flag, _)| about.contains(flag)).unwrap_or_default().1;
+    format!("{}{vectors}", model.map_or(std::env::consts::ARCH, |(_, name)| name))
+}
