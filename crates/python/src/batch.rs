@@ -38,7 +38,7 @@ pub fn solve_batch<'py>(
     };
     // In one shared pool a solve that waits would begin another, and spend its time limit on that.
     let one_thread = |_| ThreadPoolBuilder::new().num_threads(1).build();
-    let pools = (0..executor::thread_count(solver.threads)).map(one_thread);
+    let pools = (0..tourlab::thread_count(solver.threads)).map(one_thread);
     let pools = pools.collect::<Result<Vec<_>, _>>().map_err(value_error)?;
     let work = |_: Messenger<()>| {
         std::thread::scope(|scope| {

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use crate::value_error;
 
@@ -35,19 +35,12 @@ impl Pool {
         if let Some(at) = idle.iter().position(|pool| pool.ceiling == ceiling) {
             return Ok(idle.swap_remove(at));
         }
-        let threads = ThreadPoolBuilder::new().num_threads(thread_count(ceiling)).build();
-        Ok(Self { process, ceiling, threads: threads.map_err(value_error)? })
+        Ok(Self { process, ceiling, threads: tourlab::thread_pool(ceiling).map_err(value_error)? })
     }
 
     fn release(self, _: Python<'_>) {
         IDLE.lock().unwrap_or_else(PoisonError::into_inner).push(self);
     }
-}
-
-/// One thread for each core, up to a ceiling.
-pub fn thread_count(ceiling: Option<NonZeroUsize>) -> usize {
-    let cores = std::thread::available_parallelism().ok();
-    cores.into_iter().chain(ceiling).min().map_or(1, NonZeroUsize::get)
 }
 
 /// Runs work that ends soon by itself.

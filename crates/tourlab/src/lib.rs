@@ -64,7 +64,7 @@ pub use registry::Registry;
 pub use rl_core::LearnedTable;
 pub use settings::Settings;
 pub use solution::{Curve, Measured, MeasuredRoutes, Record, Solution};
-pub use solve::{Options, solve, thread_pool};
+pub use solve::{Options, solve, thread_count, thread_pool};
 pub use tour_io as io;
 pub use tour_model as model;
 pub use tour_model::{Limits, Problem, Status, StopReason, check};

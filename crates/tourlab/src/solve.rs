@@ -237,12 +237,16 @@ fn settled_bound(
     }
 }
 
-/// A pool with one thread for each core, up to a ceiling, as [`Options::threads`] asks for.
+/// One thread for each core, up to a ceiling, as [`Options::threads`] asks for.
+pub fn thread_count(ceiling: Option<NonZeroUsize>) -> usize {
+    let cores = std::thread::available_parallelism().ok();
+    cores.into_iter().chain(ceiling).min().map_or(1, NonZeroUsize::get)
+}
+
+/// A pool of [so many](thread_count) threads.
 ///
 /// # Errors
 /// If the threads cannot be started.
 pub fn thread_pool(ceiling: Option<NonZeroUsize>) -> Result<ThreadPool, Error> {
-    let cores = std::thread::available_parallelism().ok();
-    let threads = cores.into_iter().chain(ceiling).min().map_or(1, NonZeroUsize::get);
-    Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
+    Ok(ThreadPoolBuilder::new().num_threads(thread_count(ceiling)).build()?)
 }
