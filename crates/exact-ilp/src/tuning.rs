@@ -49,6 +49,14 @@ pub struct Tuning {
     pub domino_reuse_cost: f64,
     /// The most edges that are deleted one by one to make a support graph planar.
     pub nonplanar_edges: usize,
+    /// What each edge adds to the weight of a mod-2 cut, so that those come out sparse.
+    pub mod_two_edge_cost: f64,
+    /// The most groups of nodes in a half of a domino for mod-2 cuts.
+    pub half_groups: usize,
+    /// The information sets that are tried for mod-2 cuts in a round.
+    pub information_sets: usize,
+    /// The most equations for which mod-2 cuts are sought, since the time grows with their cube.
+    pub parity_equations: usize,
     /// A node that is visited less than this joins a neighbour before dominoes are sought.
     pub domino_visit: f64,
     /// How many times as far from the other nodes a cluster is as its own nodes are from each other.
@@ -98,6 +106,10 @@ impl Default for Tuning {
             domino_edge_cost: 0.002,
             domino_reuse_cost: 0.1,
             nonplanar_edges: 30,
+            mod_two_edge_cost: 0.004,
+            half_groups: 20,
+            information_sets: 8,
+            parity_equations: 1500,
             domino_visit: 0.9,
             cluster_separation: 1.5,
             node_fraction: 0.05,

@@ -10,10 +10,11 @@ use std::collections::{BTreeSet, BinaryHeap};
 use tour_model::solver::derive_seed;
 
 use super::dominoes::{Dual, ONE, Paths};
-use super::planar::{Embedding, embed};
+use super::planar::embed;
+use super::regions::Regions;
 use super::support::Support;
 use crate::context::Context;
-use crate::cut::{Cut, Domino, VIOLATED};
+use crate::cut::{Cut, VIOLATED};
 
 /// Cuts on `size` nodes that are violated if the graph is planar, and mostly if it is nearly so.
 pub(super) fn cuts(graph: &Support, size: usize, round: usize, context: &Context) -> Vec<Cut> {
@@ -35,8 +36,18 @@ pub(super) fn cuts(graph: &Support, size: usize, round: usize, context: &Context
     }
     let edges = embedding.edges.len();
     context.charge(10 * steps + 4 * search.steps + 60 * edges * (embedding.tests + cycles.len()));
-    let regions = Regions::new(graph, &embedding);
-    cycles.iter().filter_map(|cycle| regions.cut(cycle, &dominoes, size)).collect()
+    let regions = Regions::new(graph, &embedding.edges);
+    let cut = |cycle: Vec<Step>| {
+        let (mut border, mut teeth) = (Vec::new(), Vec::new());
+        for step in cycle {
+            match step {
+                Step::Edge(edge) => border.push(edge as usize),
+                Step::Domino(at) => teeth.push(&*dominoes[at as usize].edges),
+            }
+        }
+        regions.cut(border, &teeth, size)
+    };
+    cycles.into_iter().filter_map(cut).collect()
 }
 
 /// A step from face to face.
@@ -126,103 +137,5 @@ impl OddCycles {
                 self.penalties[at as usize] += penalty;
             }
         }
-    }
-}
-
-/// Turns paths in the dual into the sets of nodes that they enclose.
-struct Regions<'a> {
-    graph: &'a Support,
-    edge_count: usize,
-    /// A spanning forest: each group but the roots, after its parent, with that and their edge.
-    forest: Vec<(usize, usize, usize)>,
-}
-
-impl<'a> Regions<'a> {
-    fn new(graph: &'a Support, embedding: &Embedding) -> Self {
-        let mut incident = vec![Vec::new(); graph.size()];
-        for (edge, &(from, to, _)) in embedding.edges.iter().enumerate() {
-            incident[from].push((to, edge));
-            incident[to].push((from, edge));
-        }
-        let (mut forest, mut is_new) = (Vec::new(), vec![true; graph.size()]);
-        for root in 0..graph.size() {
-            let mut stack = Vec::from_iter(std::mem::take(&mut is_new[root]).then_some(root));
-            while let Some(parent) = stack.pop() {
-                for &(group, edge) in &incident[parent] {
-                    if std::mem::take(&mut is_new[group]) {
-                        forest.push((group, parent, edge));
-                        stack.push(group);
-                    }
-                }
-            }
-        }
-        Self { graph, edge_count: embedding.edges.len(), forest }
-    }
-
-    /// Labels for the groups that differ across each edge by that edge's label, bit by bit.
-    fn labels(&self, edges: impl IntoIterator<Item = (usize, u8)>) -> Vec<u8> {
-        let (mut changes, mut labels) = (vec![0; self.edge_count], vec![0; self.graph.size()]);
-        edges.into_iter().for_each(|(edge, label)| changes[edge] ^= label);
-        self.forest
-            .iter()
-            .for_each(|&(at, parent, edge)| labels[at] = labels[parent] ^ changes[edge]);
-        labels
-    }
-
-    /// The groups of a domino's two smaller parts, the path between them, and the anchors.
-    fn domino(&self, paths: &Paths) -> Option<([Vec<usize>; 2], u8, [u16; 2])> {
-        let (graph, labels) = (self.graph, self.labels(paths.edges.iter().copied()));
-        let mut parts = [0, 1, 2, 3].map(|label| (0, label, Vec::new()));
-        for (group, &label) in labels.iter().enumerate() {
-            parts[usize::from(label)].0 += graph.members[group].len();
-            parts[usize::from(label)].2.push(group);
-        }
-        parts.sort_unstable();
-        if parts[0].0 > 0 || parts[1].0 == 0 {
-            return None;
-        }
-        let beyond_depot = parts[1..].iter().filter(|part| part.1 != labels[graph.depot]);
-        let mut anchors = beyond_depot.filter_map(|part| graph.anchor(&part.2));
-        let anchors = [anchors.next()?, anchors.next()?];
-        let [_, (_, a, first), (_, b, second), _] = parts;
-        Some(([first, second], a ^ b, anchors))
-    }
-
-    fn cut(&self, cycle: &[Step], dominoes: &[Paths], size: usize) -> Option<Cut> {
-        let (graph, mut border, mut teeth) = (self.graph, Vec::new(), Vec::new());
-        for &step in cycle {
-            match step {
-                Step::Edge(edge) => border.push(edge as usize),
-                Step::Domino(at) => {
-                    let paths = &dominoes[at as usize];
-                    let (halves, between, anchors) = self.domino(paths)?;
-                    border.extend(
-                        paths.edges.iter().filter(|edge| edge.1 == between).map(|edge| edge.0),
-                    );
-                    teeth.push((halves, anchors));
-                }
-            }
-        }
-        if teeth.len() < 3 || teeth.len() % 2 == 0 {
-            return None;
-        }
-        let sides = self.labels(border.into_iter().map(|edge| (edge, 1)));
-        let handle = graph.nodes((0..graph.size()).filter(|&group| sides[group] == 1));
-
-        let mut is_free = vec![true; graph.size()];
-        let is_comb = teeth.iter().all(|(halves, _)| {
-            let side = sides[halves[0][0]];
-            let mut groups =
-                (0..2).flat_map(|half| halves[half].iter().map(move |&at| (at, half as u8)));
-            groups.all(|(at, half)| sides[at] == side ^ half && std::mem::take(&mut is_free[at]))
-        });
-        if is_comb {
-            return Some(graph.comb(handle, teeth.iter().map(|(halves, _)| halves), size));
-        }
-        let domino = |(halves, anchors): ([Vec<usize>; 2], _)| Domino {
-            halves: halves.map(|half| graph.nodes(half)),
-            anchors,
-        };
-        Some(Cut::domino_parity(handle, teeth.into_iter().map(domino).collect(), size))
     }
 }

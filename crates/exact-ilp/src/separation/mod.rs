@@ -3,17 +3,21 @@
 mod blossoms;
 mod budget;
 mod comb;
+mod decoding;
 mod domino_parity;
 mod dominoes;
 mod flow;
+mod mod_two;
 mod nested;
 mod planar;
 mod pool;
+mod regions;
 mod stars;
 mod subtours;
 mod support;
 #[cfg(test)]
 mod tests;
+mod tight_sets;
 
 use std::sync::Arc;
 
@@ -97,7 +101,7 @@ impl Separator<'_> {
         Separated { cuts, has_subtours, is_near_tie }
     }
 
-    /// Cuts with handles: from the pool, from blossoms, from the planar dual, and stars from those.
+    /// Cuts with handles: from the pool, from blossoms, from dominoes, and stars from those.
     fn handle_cuts(&self) -> Vec<Arc<Cut>> {
         let Self { model, vertices, context, .. } = *self;
         let (tuning, size) = (&context.tuning, model.size());
@@ -125,16 +129,21 @@ impl Separator<'_> {
             };
             <[_; 2]>::from(rayon::join(from_dominoes, from_blossoms)).concat()
         };
-        // With its nodes whole, an asymmetric solution is nearer to planar.
-        let from_nodes = || match model.graph().is_symmetric() {
-            true => Vec::new(),
-            false => from_graph(&vertices.shrunk(|(from, to, _)| to == from + size)),
+        let from_solution = || {
+            if model.graph().is_symmetric() {
+                return from_graph(vertices);
+            }
+            // With its nodes whole, an asymmetric solution is near to planar. Split, it is far from it.
+            let from_nodes = || from_graph(&vertices.shrunk(|(from, to, _)| to == from + size));
+            let from_vertices = || {
+                let graph = vertices.without_paths().without_light_visits(tuning.domino_visit);
+                self.tightened(mod_two::cuts(&graph, vertices.size(), self.round, context))
+            };
+            <[_; 2]>::from(rayon::join(from_vertices, from_nodes)).concat()
         };
-        let ((first, second), (third, fourth)) = rayon::join(
-            || rayon::join(|| from_graph(vertices), from_nodes),
-            || rayon::join(from_pool, || self.stars()),
-        );
-        [first, second, third, fourth].concat()
+        let (first, (second, third)) =
+            rayon::join(from_solution, || rayon::join(from_pool, || self.stars()));
+        [first, second, third].concat()
     }
 
     fn stars(&self) -> Vec<Arc<Cut>> {

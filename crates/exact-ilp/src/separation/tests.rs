@@ -224,13 +224,48 @@ fn fractional_point(model: Model<'_>, random: &mut impl RngExt) -> Vec<(Variable
     values.into_iter().filter(|&(_, value)| value > 0.0).collect()
 }
 
+fn directed(size: usize) -> tour_model::ProblemBuilder {
+    let skewed = (0..size * size).map(|at| (at / size * 2 + at % size + 1) as f64).collect();
+    Problem::builder(Costs::Matrix(Matrix::new(size, skewed).unwrap()))
+}
+
+/// Each point is half of each of two assignments with subtours.
+#[test]
+fn mod_two_cuts_are_violated_and_hold_for_every_tour() {
+    const SIZE: usize = 10;
+    let form = TourForm::new(&directed(SIZE).build().unwrap()).unwrap();
+    let presolved = presolved(Form::Tour(&form));
+    let (model, mut checked) = (Model::new(&presolved), 0);
+    for seed in 0..300 {
+        let random = &mut stream(seed, &[]);
+        let mut values: BTreeMap<_, _> = (0..SIZE).map(|at| (Variable::node(at), 1.0)).collect();
+        for _ in 0..2 {
+            let mut order: Vec<usize> = (0..SIZE).collect();
+            order.shuffle(random);
+            let (first, second) = order.split_at(random.random_range(2..SIZE - 1));
+            for (from, to) in Graph::arcs(first).chain(Graph::arcs(second)) {
+                *values.entry(model.edge(from, to)).or_insert(0.0) += 0.5;
+            }
+        }
+        let point: Vec<_> = values.into_iter().collect();
+        let vertices = Support::new(model, &point).on_vertices(model, &point);
+        if separate(model, &point, 0).iter().any(|cut| cut.handles == 0) {
+            continue;
+        }
+        for cut in mod_two::cuts(&vertices, 2 * SIZE, 0, &Context::default()) {
+            assert!(vertices.gauge()(&cut) > VIOLATED, "seed {seed}: {cut:?}");
+            assert!(least_left_side(model, &cut) >= cut.rhs, "seed {seed}: {cut:?}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 50, "only {checked} cuts");
+}
+
 #[test]
 fn every_kind_of_cut_holds_for_every_cycle() {
     const SIZE: usize = 11;
-    let skewed = (0..SIZE * SIZE).map(|at| (at / SIZE * 2 + at % SIZE + 1) as f64).collect();
-    let directed = Problem::builder(Costs::Matrix(Matrix::new(SIZE, skewed).unwrap()));
     let mut counts = BTreeMap::new();
-    for builder in [on_a_line(SIZE), directed] {
+    for builder in [on_a_line(SIZE), directed(SIZE)] {
         let problem = builder.budget(Some(1e3)).build().unwrap();
         let (tour, budget) = (TourForm::new(&problem).unwrap(), BudgetForm::new(&problem).unwrap());
         for presolved in [Form::Tour(&tour), Form::Budget(&budget)].map(presolved) {
