@@ -26,8 +26,12 @@ import tourlab
 import tourlab.envs
 
 ENVIRONMENTS, STOPS, CALLS = 512, 100, 1010
-# The search's effort at each size, chosen for its cost on instances of another seed.
-EFFORTS = {20: 0.3, 50: 0.2, 100: 0.12}
+# The default method proves the smallest sets. The efforts were chosen on another seed, for cost.
+SETTINGS: dict[int, dict[str, Any]] = {
+    20: {},
+    50: {"method": "search", "set": {"effort": 0.2}},
+    100: {"method": "search", "set": {"effort": 0.12}},
+}
 QUICK = {"method": "nearest-neighbour"}
 random = np.random.default_rng(1)
 
@@ -249,9 +253,9 @@ def greedy_prize(arrays: dict[str, np.ndarray]) -> float:
 def orienteering(count: int = 10_000) -> None:
     """Mean prizes, and the time for an instance."""
     print(f"greedy, distance 100: {greedy_prize(kool_set(100, 'distance', count)):.4f}")
-    for stops, effort in EFFORTS.items():
+    for stops, settings in SETTINGS.items():
         for kind in ("constant", "uniform", "distance"):
-            solve = partial(tourlab.solve_batch, method="search", set={"effort": effort})
+            solve = partial(tourlab.solve_batch, **settings)
             batch, seconds = timed(solve, kool_set(stops, kind, count))
             each = 1e3 * seconds / count
             print(f"{kind} {stops}: {batch.prize.mean():.4f}, {each:.1f} ms", flush=True)

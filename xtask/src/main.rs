@@ -2,6 +2,7 @@
 
 mod bench;
 mod compare;
+mod machine;
 mod process;
 mod reproduce;
 

@@ -21,7 +21,7 @@ pub fn rewrite(rows: &[Row<'_>], seed: u64, cap: u64) -> Result<()> {
     let mut page = format!(
         "{by_hand}{MARKER}\n\nMeasured with tourlab {}, seed {seed} and a cap of {cap} s, on {}.\n",
         env!("CARGO_PKG_VERSION"),
-        processor()
+        crate::machine::processor()
     );
     for (heading, groups) in SECTIONS {
         let belongs = |row: &&Row<'_>| groups.iter().any(|name| row.job.subject.starts_with(name));
@@ -29,12 +29,4 @@ pub fn rewrite(rows: &[Row<'_>], seed: u64, cap: u64) -> Result<()> {
             &format!("\n## {heading}\n\n{}", worst_cases(rows.iter().filter(belongs)).markdown());
     }
     Ok(fs::write(path, page)?)
-}
-
-fn processor() -> String {
-    let about = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = about.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
-    let vectors = [("avx512f", " with AVX-512"), ("avx2", " with AVX2")];
-    let vectors = vectors.into_iter().find(|(flag, _)| about.contains(flag)).unwrap_or_default().1;
-    format!("{}{vectors}", model.map_or(std::env::consts::ARCH, |(_, name)| name))
 }

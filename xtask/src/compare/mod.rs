@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::{process, root};
+use crate::{machine, process, root};
 use cases::Selection;
 use entrants::Entrants;
 use races::Measure;
@@ -96,6 +96,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let out = arguments.out.clone().unwrap_or_else(|| root().join("target/races"));
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
+    let (version, processor) = (env!("CARGO_PKG_VERSION"), machine::processor());
+    let thinned = match arguments.thin.get() {
+        1 => String::new(),
+        every => format!(", with `--thin {every}`"),
+    };
+    let method = format!("Measured with tourlab {version} on {processor}{thinned}.");
     for race in &races {
         let scratch = tempfile::tempdir()?;
         let cases = race.instances.cases(&arguments.data, scratch.path(), arguments.thin.get())?;
@@ -108,7 +114,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
         let (table, verdict) = races::hold(race, &cases, &entrants)?;
         let path = out.join(format!("{}.md", race.name));
-        let page = format!("# {}\n\n{verdict}\n\n{}", race.name, table.markdown());
+        let page = format!("# {}\n\n{verdict}\n\n{method}\n\n{}", race.name, table.markdown());
         fs::write(&path, page).with_context(|| format!("cannot write {}", path.display()))?;
         println!("{}: {verdict}", race.name);
     }

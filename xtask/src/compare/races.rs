@@ -184,9 +184,41 @@ fn verdict(race: &Race, columns: &[Column]) -> String {
             let against = race.peer_seconds.map_or_else(String::new, |seconds| {
                 format!(" As good as the peers in {seconds} s on {} of {count}.", wins())
             });
+            let published = rivals[race.peers.len()..].iter().map(|rival| margin(ours, rival));
+            let published: String = published.collect();
             format!(
-                "Percent gap in {seconds} s. Means: {means}. The worst of tourlab is {worst}.{against}"
+                "Percent gap in {seconds} s. Means: {means}. The worst of tourlab is {worst}.{against}{published}"
             )
         }
+    }
+}
+
+/// How our prizes compare with a rival's own, whatever the best known ones are.
+fn margin(gaps: &[f64], rival: &Column) -> String {
+    let pairs = gaps.iter().zip(&rival.figures).filter(|(_, theirs)| !theirs.is_nan());
+    let gains: Vec<f64> =
+        pairs.map(|(ours, theirs)| 100.0 * (theirs - ours) / (100.0 - theirs)).collect();
+    let [better, worse] =
+        [1.0, -1.0].map(|sign| gains.iter().filter(|&gain| sign * gain > 1e-9).count());
+    format!(
+        " Against {}: {}% more prize (median {}%); better on {better}, worse on {worse}.",
+        rival.entrant,
+        fixed(mean(&gains), 3),
+        fixed(median(&gains), 3)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_margin_is_a_share_of_the_rivals_prize() {
+        // Of a best known 100: 120, 90, 100 and 7, against 80, 100, 100 and none.
+        let rival = Column { entrant: "hga".into(), figures: vec![20.0, 0.0, 0.0, f64::NAN] };
+        assert_eq!(
+            margin(&[-20.0, 10.0, 0.0, 93.0], &rival),
+            " Against hga: 13.333% more prize (median 0.000%); better on 1, worse on 1."
+        );
     }
 }

@@ -107,17 +107,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// The widest vector instructions of this machine, on which the learners' speed depends.
-fn instructions() -> &'static str {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") {
-        return "AVX-512";
-    } else if is_x86_feature_detected!("avx2") {
-        return "AVX2";
-    }
-    "128 bits wide"
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

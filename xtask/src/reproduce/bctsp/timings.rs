@@ -9,10 +9,10 @@ use super::claims::{test, under_each_rule};
 use super::comparison;
 use super::contender::{self, MENDED_RULE, OPTIMUM, P_MARL};
 use super::experiments::Experiments;
+use crate::reproduce::Files;
 use crate::reproduce::ablation::Variants;
 use crate::reproduce::trials::{Trial, Trials};
 use crate::reproduce::verdict::{Claim, Expect::Positive};
-use crate::reproduce::{Files, instructions};
 
 /// A "big jump" makes each agent cost at least this many percent more.
 const JUMP: f64 = 10.0;
@@ -35,7 +35,7 @@ pub fn add(
         include_str!("timings.md"),
         verdicts = verdicts.markdown(),
         evidence = evidence.markdown(),
-        instructions = instructions(),
+        processor = crate::machine::processor(),
         polishing = by_variant(polishing).markdown(),
         limit = ilp.first().run.key.time_limit.unwrap_or(f64::INFINITY),
         ilp = proofs(&all, ilp).markdown(),

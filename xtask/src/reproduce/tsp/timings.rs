@@ -40,7 +40,7 @@ pub fn add(
     let claims = Judged::new(claims::on_time(grid.filter(is_timed), bootstrap));
     let page = format!(
         include_str!("timings.md"),
-        instructions = crate::reproduce::instructions(),
+        processor = crate::machine::processor(),
         steps = grid.values(steps).iter().sum::<f64>(),
         seconds = grid.values(|trial| trial.seconds()).iter().sum::<f64>(),
         step_costs = step_costs(grid).markdown(),
