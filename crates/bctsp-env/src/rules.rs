@@ -23,8 +23,9 @@ pub struct Tables<'a> {
     arcs: &'a Arcs<'a>,
     config: Config,
     q: QTable,
-    /// What reinforcement has added to each arc's first reward.
-    earned: ArcTable<f64>,
+    /// What reinforcement has added to an arc's first reward, by tail and then in order of head. Few
+    /// arcs ever earn anything, but they would touch most pages of a full table.
+    earned: Vec<Vec<(usize, f64)>>,
     /// The width of each arc on the roulette wheel.
     scores: ArcTable<f64>,
     wheel: Wheel,
@@ -60,14 +61,14 @@ impl<'a> Tables<'a> {
                 Rule::Listing | Rule::LaterPaper | Rule::AntQ => score(arcs, &config, u, v, first),
             }
         })?;
-        let (earned, wheel) = (ArcTable::blank(nodes), Wheel::new(nodes));
+        let (earned, wheel) = (vec![Vec::new(); nodes], Wheel::new(nodes));
         Some(Self { arcs, config, q, earned, scores, wheel, slips })
     }
 
     /// The values of Q, to keep.
     pub fn into_table(self) -> LearnedTable {
-        let Self { arcs, q, earned, scores, .. } = self;
-        drop((earned, scores));
+        let Self { arcs, q, scores, slips, .. } = self;
+        drop((scores, slips));
         LearnedTable::from_fn(arcs.nodes(), arcs.nodes(), |u, v| q.get(u, v))
     }
 
@@ -168,7 +169,12 @@ impl<'a> Tables<'a> {
     /// Q(u, v) ← (1 - α) Q(u, v) + α (r(u, v) + γ max over all b of Q(v, b))
     fn reinforce(&mut self, route: &Route, bonus: impl Fn(f64) -> f64) {
         for (u, v) in self.arcs.legs(&route.cycle) {
-            let earned = self.earned.get_mut(u, v);
+            let row = &mut self.earned[u];
+            let at = row.binary_search_by_key(&v, |&(head, _)| head).unwrap_or_else(|at| {
+                row.insert(at, (v, 0.0));
+                at
+            });
+            let earned = &mut row[at].1;
             *earned = bounded(*earned + bonus(self.q.get(u, v)));
             let reward = match self.config.rule {
                 Rule::AuthorsCode | Rule::Original | Rule::Listing => *earned,
