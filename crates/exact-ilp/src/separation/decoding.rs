@@ -65,7 +65,7 @@ impl Decoder {
     ) {
         let key = |weight: &f64| weight * (1.0 - noise * random.random::<f64>());
         let mut order: Vec<_> = self.weights.iter().map(key).zip(0..).collect();
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        order.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut free_rows = vec![u64::MAX; self.words];
         order.retain(|&(_, column)| !self.enter(column, &mut free_rows));
 

@@ -34,7 +34,7 @@ pub(super) fn cuts(graph: &Support, size: usize, round: usize, context: &Context
     let mut odd = vec![0; equations.div_ceil(64)];
     odd[0] = 1;
     let cycles = fundamental_cycles(graph.size(), &edges, &regions.forest, odd.len());
-    let sets = TightSets::new(graph.size(), &edges, tuning.half_groups, tuning.domino_slack);
+    let sets = TightSets::new(&regions.incident, tuning.half_groups, tuning.domino_slack);
     let pairs = sets.pairs();
 
     let edge_cost = tuning.mod_two_edge_cost;

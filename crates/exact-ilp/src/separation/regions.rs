@@ -7,9 +7,13 @@ use crate::cut::{Cut, Domino};
 /// The edges between a domino's three parts, each with a number from 1 to 3 for its pair of parts.
 pub(super) type DominoEdges = [(usize, u8)];
 
+/// A group's edges, each as the other end, the edge's number and its value.
+pub(super) type Edges = Vec<(usize, usize, f64)>;
+
 pub(super) struct Regions<'a> {
     graph: &'a Support,
     edge_count: usize,
+    pub incident: Vec<Edges>,
     /// A spanning forest: each group but the roots, after its parent, with that and their edge.
     pub forest: Vec<(usize, usize, usize)>,
 }
@@ -17,15 +21,15 @@ pub(super) struct Regions<'a> {
 impl<'a> Regions<'a> {
     pub fn new(graph: &'a Support, edges: &[(usize, usize, f64)]) -> Self {
         let mut incident = vec![Vec::new(); graph.size()];
-        for (edge, &(from, to, _)) in edges.iter().enumerate() {
-            incident[from].push((to, edge));
-            incident[to].push((from, edge));
+        for (edge, &(from, to, value)) in edges.iter().enumerate() {
+            incident[from].push((to, edge, value));
+            incident[to].push((from, edge, value));
         }
         let (mut forest, mut is_new) = (Vec::new(), vec![true; graph.size()]);
         for root in 0..graph.size() {
             let mut stack = Vec::from_iter(std::mem::take(&mut is_new[root]).then_some(root));
             while let Some(parent) = stack.pop() {
-                for &(group, edge) in &incident[parent] {
+                for &(group, edge, _) in &incident[parent] {
                     if std::mem::take(&mut is_new[group]) {
                         forest.push((group, parent, edge));
                         stack.push(group);
@@ -33,7 +37,7 @@ impl<'a> Regions<'a> {
                 }
             }
         }
-        Self { graph, edge_count: edges.len(), forest }
+        Self { graph, edge_count: edges.len(), incident, forest }
     }
 
     /// Labels for the groups that differ across each edge by that edge's label, bit by bit.

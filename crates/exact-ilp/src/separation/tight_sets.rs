@@ -7,8 +7,7 @@ use std::collections::HashSet;
 
 use tour_model::solver::derive_seed;
 
-/// A group's edges, each as the other end, the edge's number and its value.
-type Edges = Vec<(usize, usize, f64)>;
+use super::regions::Edges;
 
 struct TightSet {
     groups: Vec<usize>,
@@ -34,13 +33,9 @@ pub(super) struct Pair {
 }
 
 impl TightSets {
-    /// Sets of up to `most` of a graph's `size` groups, whose slack is below `limit`.
-    pub fn new(size: usize, edges: &[(usize, usize, f64)], most: usize, limit: f64) -> Self {
-        let mut incident = vec![Edges::new(); size];
-        for (edge, &(from, to, value)) in edges.iter().enumerate() {
-            incident[from].push((to, edge, value));
-            incident[to].push((from, edge, value));
-        }
+    /// Sets of up to `most` of a graph's groups, whose slack is below `limit`.
+    pub fn new(incident: &[Edges], most: usize, limit: f64) -> Self {
+        let size = incident.len();
         let (mut sets, mut seen) = (Vec::new(), HashSet::new());
         let (mut back, mut is_inside) = (vec![0.0_f64; size], vec![false; size]);
         for start in 0..size {
